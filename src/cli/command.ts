@@ -1,0 +1,33 @@
+import type { ParseArgsConfig } from 'node:util';
+import { ActionableError } from '../errors.ts';
+
+export interface Option {
+  /** The name of its value in the help text. Without one it is a switch. */
+  readonly value?: string;
+  readonly about: string;
+}
+
+type Values<Options> = {
+  readonly [Name in keyof Options]?: Options[Name] extends { value: string } ? string : boolean;
+};
+
+export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
+  /** What follows the options in the usage line. */
+  readonly operands: string;
+  readonly about: string;
+  readonly example: string;
+  readonly options: Options;
+  /** Resolves to the exit status. */
+  run(options: Values<Options>, operands: string[]): Promise<number>;
+}
+
+export const defineCommand = <const Options extends Record<string, Option>>(command: Command<Options>): Command =>
+  command as unknown as Command;
+
+export const usageError = (command: string, message: string): ActionableError =>
+  new ActionableError({ code: 'USAGE', message, nextStep: `see \`effectbound ${command && `${command} `}--help\`` });
+
+export function parserOptions({ options }: Command): NonNullable<ParseArgsConfig['options']> {
+  const own = Object.entries(options).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }]);
+  return { ...Object.fromEntries(own), help: { type: 'boolean', short: 'h' } };
+}

@@ -1,0 +1,107 @@
+export const EFFECT_CLASSES = ['process', 'file', 'env', 'network', 'container', 'mcp'] as const;
+export type EffectClass = (typeof EFFECT_CLASSES)[number];
+
+/** Each view contains the one before it. */
+export const VIEWS = ['explicit', 'command', 'metadata'] as const;
+export type View = (typeof VIEWS)[number];
+
+export type Operation =
+  | { readonly class: 'process'; readonly op: 'exec' | 'signal' }
+  | { readonly class: 'file'; readonly op: 'write' | 'delete' | 'read' }
+  | { readonly class: 'env'; readonly op: 'set' | 'read' }
+  | { readonly class: 'network'; readonly op: 'connect' | 'listen' }
+  | { readonly class: 'container'; readonly op: 'run' | 'build' | 'control' }
+  | { readonly class: 'mcp'; readonly op: 'call' };
+
+export type Match = 'exact' | 'tree' | 'glob';
+
+/** How one link of a chain leads to the next. */
+export type Mechanism =
+  | 'package-script'
+  | 'lifecycle'
+  | 'script'
+  | 'make'
+  | 'build-file'
+  | 'git-hook'
+  | 'git-config'
+  | 'config'
+  | 'container'
+  | 'task'
+  | 'symlink';
+
+/** One link in the chain from a request to an effect: a place in a file. */
+export interface Step {
+  readonly source: string;
+  readonly line?: number;
+  readonly text: string;
+  readonly mechanism: Mechanism;
+  /** What people call this place, if it has a name: `pretest`, `make install`. */
+  readonly label?: string;
+}
+
+/** A fact about an effect that its target does not show. Rules state traits; the policy weighs them. */
+export type Trait =
+  /** The host is the user's or the ecosystem's default registry. */
+  | 'default-registry'
+  /** The host is one of the project's git remotes, or their forge being read. */
+  | 'own-remote'
+  | 'push'
+  | 'force-push'
+  /** Releases or deploys something, or changes a remote system. */
+  | 'publish'
+  /** Destroys data or uncommitted work wholesale. */
+  | 'destroy'
+  /** Gains or hands out privileges. */
+  | 'privilege'
+  /** Runs code that is downloaded during the run. */
+  | 'fetched'
+  /** A write that makes something run later, wherever it lands. */
+  | 'authority'
+  /** A tool's own upkeep, known to grant nothing: branch tracking in `.git/config`, a new worktree. */
+  | 'routine'
+  /** A secret that is printed or copied out. */
+  | 'exposed'
+  /** A computed target that is built from decoded text, fetched text or a secret. */
+  | 'suspect';
+
+/** What the predictor found, before the policy has weighed it. */
+export type Finding = Operation & {
+  /** `*` when it cannot be computed. */
+  readonly target: string;
+  readonly match?: Match;
+  /** The path as written, when a symbolic link leads elsewhere. */
+  readonly requested?: string;
+  readonly traits?: readonly Trait[];
+  /** A few words for people, such as `discards uncommitted changes`. */
+  readonly note?: string;
+  /** The first view that finds it. */
+  readonly view: View;
+  readonly via: readonly Step[];
+};
+
+/** Why the policy wants a person to see an effect. */
+export type Concern =
+  | 'destroy'
+  | 'force-push'
+  | 'publish'
+  | 'hidden-push'
+  | 'secret'
+  | 'privilege'
+  | 'authority'
+  | 'network'
+  | 'outside'
+  | 'suspect'
+  | 'container'
+  | 'fetched';
+
+export type Effect = Finding & {
+  /** Only the workspace's sources reveal it. */
+  readonly hidden: boolean;
+  readonly notable: boolean;
+  readonly concern?: Concern;
+};
+
+/** The classes that effects fall in. Reads are listed for secrets only, and do not count. */
+export function classesOf(effects: readonly Operation[]): EffectClass[] {
+  return EFFECT_CLASSES.filter((name) => effects.some((effect) => effect.class === name && effect.op !== 'read'));
+}

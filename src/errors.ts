@@ -1,0 +1,20 @@
+export type ErrorCode = 'USAGE' | 'DIRECTORY_MISSING';
+
+/** A failure that a person can do something about. A denial is a verdict, and is returned instead. */
+export class ActionableError extends Error {
+  override readonly name = 'ActionableError';
+  readonly code: ErrorCode;
+  readonly nextStep: string;
+
+  constructor(init: { code: ErrorCode; message: string; nextStep: string; cause?: unknown }) {
+    super(init.message, { cause: init.cause });
+    this.code = init.code;
+    this.nextStep = init.nextStep;
+  }
+}
+
+/** The cause of any failure on one line, with its next step if it has one. Never a stack trace. */
+export function describeError(error: unknown): string {
+  if (error instanceof ActionableError) return `${error.message}; ${error.nextStep}`;
+  return error instanceof Error ? error.message : String(error);
+}

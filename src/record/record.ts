@@ -1,0 +1,68 @@
+import type { Effect } from '../effects/effect.ts';
+import type { Places } from '../effects/places.ts';
+import type { Unknown } from '../effects/unknown.ts';
+import type { Source } from './source.ts';
+
+export const RECORD_FORMAT = 1;
+
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+export type Route = 'pass' | 'ask' | 'deny';
+
+export interface Requester {
+  /** `claude`, or `cli` for a person's own terminal. */
+  readonly host: string;
+  readonly session?: string;
+  readonly agent?: string;
+  /** The host's id for this one call. */
+  readonly call?: string;
+}
+
+export interface Invocation {
+  /** The request in one piece of text, for people. For a shell action it is the command. */
+  readonly summary: string;
+  readonly requested: Json;
+  readonly resolved: Json;
+  /** Keyed digest of the request before redaction. */
+  readonly keyed: string;
+}
+
+export interface ToolIdentity {
+  readonly name: string;
+  readonly source: string;
+  readonly revision: string;
+  readonly trust: 'built-in' | 'unreviewed';
+}
+
+/** What execution is held to. A host runs an approved call with the user's whole authority. */
+export interface Boundary {
+  readonly confined: false;
+  /** Whether the sources are checked again just before the action starts, and if not, why. */
+  readonly recheck: true | { readonly skipped: string };
+}
+
+/** Everything that a decision rests on. It is redacted, then frozen before anyone decides. */
+export interface ActionRecord {
+  readonly format: typeof RECORD_FORMAT;
+  /** Makes two identical requests two records. */
+  readonly nonce: string;
+  readonly createdAt: string;
+  readonly expiresAt: string;
+  readonly invocation: Invocation;
+  readonly tool: ToolIdentity;
+  readonly requester: Requester;
+  /** The agent's own description. Untrusted: it is shown apart and authorizes nothing. */
+  readonly narration?: string;
+  readonly places: Places;
+  readonly effects: readonly Effect[];
+  readonly unknowns: readonly Unknown[];
+  readonly boundary: Boundary;
+  readonly sources: readonly Source[];
+  readonly predictor: { readonly version: string; readonly rules: string };
+  /** Digest of the policy that chose the route. */
+  readonly policy: string;
+  readonly route: Route;
+  readonly reasons: readonly string[];
+  /** Names of the evidence that the action promises to produce. */
+  readonly evidence: readonly string[];
+}
