@@ -1,4 +1,13 @@
-export type ErrorCode = 'USAGE' | 'DIRECTORY_MISSING';
+export type ErrorCode =
+  | 'USAGE'
+  | 'DIRECTORY_MISSING'
+  | 'ID_AMBIGUOUS'
+  | 'ID_UNKNOWN'
+  | 'LEDGER_DAMAGED'
+  | 'LEDGER_DISK_FULL'
+  | 'LEDGER_LOCKED'
+  | 'LEDGER_NEWER'
+  | 'LEDGER_UNAVAILABLE';
 
 /** A failure that a person can do something about. A denial is a verdict, and is returned instead. */
 export class ActionableError extends Error {

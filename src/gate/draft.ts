@@ -17,6 +17,8 @@ export interface Request<Input> {
   readonly narration?: string;
   readonly boundary: Boundary;
   readonly view?: View;
+  /** Why nobody can be asked. When it is given, an ask is recorded as denied. */
+  readonly refusal?: string;
 }
 
 /** Prepares, judges and redacts a request. Nothing is stored. */

@@ -1,0 +1,70 @@
+import type { History } from '../ledger/view.ts';
+import type { Basis, Change } from '../monitor/event.ts';
+import type { ActionRecord } from '../record/record.ts';
+import { redactor } from '../record/redact.ts';
+
+const APPROVAL_LIFE_MS = 15 * 60 * 1000;
+const MAX_TEXT = 1000;
+
+export interface Decision {
+  readonly verdict: 'approved' | 'denied';
+  /** The record digest that the approver was shown. */
+  readonly digest: string;
+  readonly approver: string;
+  readonly basis: Basis;
+  readonly reason?: string;
+}
+
+/** What a host showed about a call: it ran, it was refused, its check stopped it, or nothing was heard. */
+export interface Report {
+  readonly outcome: 'unobserved' | 'denied' | 'stale' | 'unknown';
+  readonly exit?: number;
+  readonly detail?: string;
+}
+
+/** Events cannot be erased, so their free text is redacted and kept short. */
+function forEvent(text: string): string {
+  const redacted = redactor([])(text);
+  // Cutting by code points keeps the text well formed, which canonical JSON requires.
+  return redacted.length > MAX_TEXT ? `${[...redacted].slice(0, MAX_TEXT).join('')}…` : redacted;
+}
+
+/** The decision that needs nobody, if there is one. */
+export function byPolicy(record: ActionRecord, digest: string, card?: string, refusal?: string): Change[] {
+  const decided = { digest, approver: 'policy', basis: 'policy', card } as const;
+  if (record.route === 'pass') return [{ type: 'passed', ...decided }];
+  const reason = record.route === 'deny' ? record.reasons.join('; ') : refusal;
+  return reason === undefined ? [] : [{ type: 'denied', ...decided, reason: forEvent(reason) }];
+}
+
+export function byDecision({ entries }: History, decision: Decision, now: string): Change {
+  const { verdict, digest, approver, basis, reason } = decision;
+  const decided = { digest, approver, basis, card: entries[0].card, reason: reason && forEvent(reason) };
+  if (verdict === 'denied') return { type: 'denied', ...decided };
+  return { type: 'approved', ...decided, expiresAt: new Date(Date.parse(now) + APPROVAL_LIFE_MS).toISOString() };
+}
+
+export const byDifferences = (differences: readonly string[]): Change => ({
+  type: 'stale',
+  differences: differences.map(forEvent),
+});
+
+export function byReport(history: History, { outcome, exit, detail }: Report, now: string): Change[] {
+  const { state, digest } = history.status;
+  const rechecked = outcome === 'unobserved' ? wasRechecked(history) : undefined;
+  const reported = { exit, detail: detail && forEvent(detail), rechecked };
+  const attested = { digest, approver: history.entries[0].requester.host, basis: 'host' } as const;
+  if (outcome === 'unknown') return [{ type: 'unknown', ...reported }];
+  if (state === 'unknown') return [{ type: 'settled', outcome, ...reported }];
+  if (outcome === 'stale') return [{ type: 'stale', differences: [], ...reported }];
+  if (outcome === 'denied') return [byDecision(history, { verdict: 'denied', ...attested, reason: detail }, now)];
+  // No host announces a Yes: that an asked call ran is the evidence for it.
+  const approval = state === 'proposed' ? [byDecision(history, { verdict: 'approved', ...attested }, now)] : [];
+  return [...approval, { type: 'unobserved', ...reported }];
+}
+
+/** A pass is left untouched, so only a claim, or the check in front of an asked call, looks again. */
+function wasRechecked({ entries, record }: History): boolean {
+  if (entries.some(({ type }) => type === 'claimed')) return true;
+  return record?.route === 'ask' && record.boundary.recheck === true;
+}

@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import type { DatabaseSyncInstance as Database } from '@photostructure/sqlite';
+import { causeOf } from '../failure.ts';
+import type { Reader, Store } from '../store.ts';
+import { connect, isBusy, patiently, transaction } from './connection.ts';
+import { createSchema, hasSchema } from './schema.ts';
+import { tables } from './tables.ts';
+
+type Work<T> = (reader: Reader) => Promise<T>;
+
+const needsWriting = (error: unknown): boolean => ['EROFS', 'EACCES'].includes(causeOf(error) ?? '');
+
+async function readFrom<T>(database: Database, work: Work<T>): Promise<T> {
+  try {
+    return await transaction(database, 'PRAGMA query_only = ON; BEGIN', () =>
+      hasSchema(database) ? work(tables(database)) : readEmpty(work),
+    );
+  } finally {
+    database.close();
+  }
+}
+
+function readEmpty<T>(work: Work<T>): Promise<T> {
+  const database = connect(':memory:');
+  createSchema(database);
+  return readFrom(database, work);
+}
+
+/** Changes whenever the database file does. Undefined while the log holds commits that the file may lack. */
+function stampAtRest(file: string): string | undefined {
+  if (fs.statSync(`${file}-wal`, { throwIfNoEntry: false })?.size) return undefined;
+  const { size, mtimeNs } = fs.statSync(file, { bigint: true });
+  return `${size} ${mtimeNs}`;
+}
+
+async function read<T>(file: string | undefined, work: Work<T>): Promise<T> {
+  if (file === undefined || !fs.existsSync(file)) return readEmpty(work);
+  try {
+    // SQLite falls back to reading by itself. Its `readOnly` option would leave log files behind.
+    return await readFrom(connect(file), work);
+  } catch (error) {
+    const stamp = needsWriting(error) ? stampAtRest(file) : undefined;
+    if (stamp === undefined) throw error;
+    // Reading takes its locks in the log's files, which are absent and cannot be made. So read without locks, and
+    // believe the result, or the failure, only if no writer came meanwhile.
+    const unlocked = readFrom(connect(new URL('?immutable=1', pathToFileURL(file)), { readOnly: true }), work);
+    await Promise.allSettled([unlocked]);
+    if (stampAtRest(file) !== stamp) throw error;
+    return unlocked;
+  }
+}
+
+/** A store that changes nothing, and works in a directory that cannot be written. An absent one reads as empty. */
+export function readOnlySqlite(file: string | undefined): Store {
+  const isPassing = (error: unknown): boolean => isBusy(error) || needsWriting(error);
+  return {
+    read: (work) => patiently(() => read(file, work), isPassing),
+    write: () => Promise.reject(new Error('it was opened for reading only')),
+    close: async () => {},
+  };
+}

@@ -1,0 +1,69 @@
+import type { DatabaseSyncInstance as Database, StatementSyncInstance as Statement } from '@photostructure/sqlite';
+import type { BlobRow, CheckpointRow, EventRow, RecordQuery, RecordRow, Writer } from '../store.ts';
+
+const PAGE_ROWS = 256;
+
+type Value = string | number | null | Uint8Array;
+
+function conditions({ states, route, host, session, call }: RecordQuery): { where: string; values: Value[] } {
+  const equal = Object.entries({ route, host, session, call }).filter(([, value]) => value !== undefined);
+  const clauses = equal.map(([column]) => `${column} = ? AND `);
+  if (states) clauses.push(`state IN (${states.map(() => '?').join()}) AND `);
+  return { where: clauses.join(''), values: [...equal.map(([, value]) => value as string), ...(states ?? [])] };
+}
+
+/** The store's operations in SQL. The caller holds the transaction. */
+export function tables(database: Database): Writer {
+  const statements = new Map<string, Statement>();
+
+  function prepared(sql: string): Statement {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  }
+
+  /** `sql` ends in a comparison with the key, and is ordered by it. */
+  async function* pages<Row>(sql: string, key: keyof Row, start: Value, values: Value[] = []): AsyncIterable<Row> {
+    for (let cursor: unknown = start; ; ) {
+      const rows: Row[] = prepared(`${sql} LIMIT ${PAGE_ROWS}`).all(...values, cursor);
+      yield* rows;
+      if (rows.length < PAGE_ROWS) return;
+      cursor = rows.at(-1)?.[key];
+    }
+  }
+
+  async function run(sql: string, ...values: Value[]): Promise<void> {
+    prepared(sql).run(...values);
+  }
+
+  return {
+    records(query) {
+      const { where, values } = conditions(query);
+      const sql = `SELECT * FROM records WHERE ${where}position < ? ORDER BY position DESC`;
+      return pages<RecordRow>(sql, 'position', Number.MAX_VALUE, values);
+    },
+    recordsByPrefix: async (prefix, limit) =>
+      prepared('SELECT * FROM records WHERE id >= ? AND id < ? LIMIT ?').all(prefix, `${prefix}g`, limit),
+    chain: async (id) => prepared('SELECT * FROM events WHERE id = ? ORDER BY link').all(id),
+    event: async (position) => prepared('SELECT * FROM events WHERE position = ?').get(position),
+    lastEvent: async () => prepared('SELECT * FROM events ORDER BY position DESC LIMIT 1').get(),
+    eventsAfter: (position) =>
+      pages<EventRow>('SELECT * FROM events WHERE position > ? ORDER BY position', 'position', position),
+    blob: async (digest) => prepared('SELECT bytes FROM blobs WHERE digest = ?').get(digest)?.bytes,
+    blobs: () => pages<BlobRow>('SELECT * FROM blobs WHERE digest > ? ORDER BY digest', 'digest', ''),
+    checkpointsAfter: (number) =>
+      pages<CheckpointRow>('SELECT * FROM checkpoints WHERE number > ? ORDER BY number', 'number', number),
+    async faults() {
+      const rows: { integrity_check: string }[] = prepared('PRAGMA integrity_check').all();
+      return rows.map((row) => row.integrity_check).filter((line) => line !== 'ok');
+    },
+    addEvent: ({ position, id, link, body, mac }) =>
+      run('INSERT INTO events VALUES (?, ?, ?, ?, ?)', position, id, link, body, mac),
+    addRecord: ({ position, id, state, route, host, session, call }) =>
+      run('INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)', position, id, state, route, host, session, call),
+    setState: (id, state) => run('UPDATE records SET state = ? WHERE id = ?', state, id),
+    addBlob: ({ digest, bytes }) => run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', digest, bytes),
+    addCheckpoint: ({ number, through, body, signature }) =>
+      run('INSERT INTO checkpoints VALUES (?, ?, ?, ?)', number, through, body, signature),
+  };
+}

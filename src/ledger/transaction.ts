@@ -1,0 +1,60 @@
+import type { Change, Proposed } from '../monitor/event.ts';
+import { type Refusal, step } from '../monitor/monitor.ts';
+import { sha256 } from '../record/digest.ts';
+import { type Anchor, lastPosition } from './anchor.ts';
+import { type Chain, extend, indexRow, toEntry, toRow } from './chain.ts';
+import { sealIfDue } from './checkpoint.ts';
+import type { Keys } from './keys.ts';
+import type { Writer } from './store.ts';
+import { LedgerView } from './view.ts';
+
+export type Appended = { readonly ok: true; readonly chain: Chain } | Refusal;
+
+/** The ledger under its write lock. */
+export class LedgerTransaction extends LedgerView {
+  readonly #writer: Writer;
+  #position: number;
+
+  constructor(writer: Writer, keys: Keys, anchor: Anchor) {
+    super(writer, keys, anchor);
+    this.#writer = writer;
+    this.#position = lastPosition(anchor);
+  }
+
+  /** Stores text that can be erased later without breaking a chain. */
+  addBlob(text: string): Promise<void> {
+    return this.#writer.addBlob({ digest: sha256(text), bytes: Buffer.from(text) });
+  }
+
+  /** Opens a record's chain. */
+  begin(proposed: Proposed, ...changes: Change[]): Promise<Appended> {
+    return this.#append(undefined, proposed.digest, [proposed, ...changes]);
+  }
+
+  /** Appends all of `changes` or, if the monitor refuses one, none. `chain` must come from this transaction. */
+  append(chain: Chain, ...changes: Change[]): Promise<Appended> {
+    return this.#append(chain, chain.status.digest, changes);
+  }
+
+  seal(): Promise<void> {
+    return sealIfDue(this.#writer, this.keys, this.anchor, this.#position);
+  }
+
+  async #append(before: Chain | undefined, digest: string, changes: readonly Change[]): Promise<Appended> {
+    let chain = before;
+    const rows = [];
+    for (const change of changes) {
+      const entry = toEntry(chain, digest, change, this.now);
+      const verdict = step(chain?.status, entry);
+      if (!verdict.ok) return verdict;
+      const row = toRow(this.keys, entry, this.#position + rows.length + 1);
+      chain = extend(chain, entry, row, verdict.status);
+      rows.push(row);
+    }
+    const after = chain as Chain;
+    for (const row of rows) await this.#writer.addEvent(row);
+    await (before ? this.#writer.setState(after.id, after.status.state) : this.#writer.addRecord(indexRow(after)));
+    this.#position += rows.length;
+    return { ok: true, chain: after };
+  }
+}

@@ -1,0 +1,72 @@
+import { ActionableError } from '../errors.ts';
+import { sha256 } from '../record/digest.ts';
+import type { ActionRecord } from '../record/record.ts';
+import { type Anchor, VOID_CAUSES } from './anchor.ts';
+import { type Chain, type Damage, idOf, replay } from './chain.ts';
+import type { Keys } from './keys.ts';
+import type { Reader, RecordQuery, RecordRow } from './store.ts';
+
+/** A record with all that is known of it. Its body and card are absent once they are erased. */
+export interface History extends Chain {
+  readonly record?: ActionRecord;
+  readonly card?: string;
+}
+
+export interface DamagedRecord extends Damage {
+  readonly id: string;
+}
+
+/** The ledger at one moment. All that it returns has been checked against the key and the digests. */
+export class LedgerView {
+  readonly #reader: Reader;
+  protected readonly keys: Keys;
+  protected readonly anchor: Anchor;
+
+  constructor(reader: Reader, keys: Keys, anchor: Anchor) {
+    this.#reader = reader;
+    this.keys = keys;
+    this.anchor = anchor;
+  }
+
+  /** The time of this transaction. */
+  get now(): string {
+    return new Date(this.anchor.seen).toISOString();
+  }
+
+  /** Why a record may no longer be used, whatever its events say. */
+  whyVoid({ position }: Chain): string | undefined {
+    const { voided } = this.anchor;
+    return voided && position <= voided.through ? VOID_CAUSES[voided.cause] : undefined;
+  }
+
+  /** The one record whose id starts with `prefix`. A whole digest serves too. */
+  async find(prefix: string): Promise<History | DamagedRecord | undefined> {
+    if (!/^[0-9a-f]+$/i.test(prefix)) return undefined;
+    const [row, other] = await this.#reader.recordsByPrefix(idOf(prefix.toLowerCase()), 2);
+    if (!row || !other) return row && this.#load(row);
+    throw new ActionableError({
+      code: 'ID_AMBIGUOUS',
+      message: `\`${prefix}\` starts more than one id, such as ${row.id} and ${other.id}`,
+      nextStep: 'give more of the id',
+    });
+  }
+
+  /** Newest first. */
+  async *list(query: RecordQuery): AsyncIterable<History | DamagedRecord> {
+    for await (const row of this.#reader.records(query)) yield await this.#load(row);
+  }
+
+  async #load(row: RecordRow): Promise<History | DamagedRecord> {
+    const { id } = row;
+    const chain = replay(this.keys, row, await this.#reader.chain(id));
+    if ('damage' in chain) return { id, ...chain };
+    const texts: (string | undefined)[] = [];
+    for (const digest of [chain.status.digest, chain.entries[0].card]) {
+      const bytes = digest === undefined ? undefined : await this.#reader.blob(digest);
+      if (bytes && sha256(bytes) !== digest) return { id, damage: `its blob ${digest} was edited` };
+      texts.push(bytes && Buffer.from(bytes).toString());
+    }
+    const [body, card] = texts;
+    return { ...chain, record: body === undefined ? undefined : JSON.parse(body), card };
+  }
+}

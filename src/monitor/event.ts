@@ -1,0 +1,51 @@
+import type { Requester, Route } from '../record/record.ts';
+
+/** How a decision is known: made here by a person, attested by a host, or given by policy or a grant. */
+export type Basis = 'person' | 'host' | 'policy' | 'grant';
+
+interface Decided {
+  /** The record digest that the approver was shown. */
+  readonly digest: string;
+  readonly approver: string;
+  readonly basis: Basis;
+  /** Digest of the card that was shown. */
+  readonly card?: string;
+  readonly reason?: string;
+}
+
+interface Reported {
+  readonly exit?: number;
+  readonly detail?: string;
+  /** For a call that a host ran: whether the record was checked again just before it started. */
+  readonly rechecked?: boolean;
+}
+
+/** Opens a chain. It repeats what the monitor and the index need, so that both outlive an erased record. */
+export interface Proposed {
+  readonly type: 'proposed';
+  readonly digest: string;
+  readonly requester: Requester;
+  readonly route: Route;
+  readonly expiresAt: string;
+  readonly card?: string;
+}
+
+export type Change =
+  | Proposed
+  | ({ readonly type: 'passed' | 'denied' } & Decided)
+  | ({ readonly type: 'approved'; readonly expiresAt: string } & Decided)
+  | { readonly type: 'claimed'; readonly digest: string }
+  | { readonly type: 'expired' }
+  | { readonly type: 'revoked'; readonly by: string; readonly reason?: string }
+  | ({ readonly type: 'stale'; readonly differences: readonly string[] } & Reported)
+  | ({ readonly type: 'conformed' | 'diverged' | 'failed' | 'unobserved' | 'unknown' } & Reported)
+  | ({ readonly type: 'settled'; readonly outcome: 'unobserved' | 'denied' | 'stale' } & Reported);
+
+/** Times are in the form of `Date.toISOString`, in which text order is time order. */
+export type Event = Change & { readonly at: string };
+
+/** A record's state is the type of its last event. */
+export type State = Event['type'];
+
+/** The states in which a record waits for a decision, a claim or an outcome. */
+export const OPEN_STATES: readonly State[] = ['proposed', 'passed', 'approved', 'claimed'];
