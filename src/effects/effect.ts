@@ -59,9 +59,11 @@ export type Trait =
   | 'authority'
   /** A tool's own upkeep, known to grant nothing: branch tracking in `.git/config`, a new worktree. */
   | 'routine'
+  /** A temp file or a tool's cache. */
+  | 'scratch'
   /** A secret that is printed or copied out. */
   | 'exposed'
-  /** A computed target that is built from decoded text, fetched text or a secret. */
+  /** A computed target that is built from decoded text or a secret. */
   | 'suspect';
 
 /** What the predictor found, before the policy has weighed it. */
@@ -101,7 +103,9 @@ export type Effect = Finding & {
   readonly concern?: Concern;
 };
 
-/** The classes that effects fall in. Reads are listed for secrets only, and do not count. */
-export function classesOf(effects: readonly Operation[]): EffectClass[] {
-  return EFFECT_CLASSES.filter((name) => effects.some((effect) => effect.class === name && effect.op !== 'read'));
+/** Reads are listed for secrets only, and scratch files for completeness. Neither counts toward a class. */
+const counts = (effect: Finding): boolean => effect.op !== 'read' && !effect.traits?.includes('scratch');
+
+export function classesOf(effects: readonly Finding[]): EffectClass[] {
+  return EFFECT_CLASSES.filter((name) => effects.some((effect) => effect.class === name && counts(effect)));
 }

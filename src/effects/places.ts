@@ -19,3 +19,15 @@ export function shortPath(path: string, { workspace, home }: Pick<Places, 'works
   if (workspace !== null && isWithin(path, workspace)) return path.slice(workspace.length + 1) || '.';
   return home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }
+
+const HOME_CACHES =
+  /^\/(\.cache|\.npm|\.pnpm-store|\.local\/share\/pnpm\/store|\.yarn\/berry\/cache|\.bun\/install\/cache|\.cargo\/(registry|git)|\.gradle\/caches|\.m2\/repository|go\/pkg|Library\/(Caches|pnpm\/store))(\/|$)/;
+const PROJECT_CACHES = /\/(node_modules\/\.cache|__pycache__)(\/|$)/;
+
+/** Whether a path is a temp file or in a tool's cache. A workspace or home inside the temp directory is neither. */
+export function isScratch(path: string, { workspace, home, temp }: Places): boolean {
+  const owner = [workspace, home].find((directory) => isWithin(path, directory)) ?? '';
+  if (temp.some((directory) => directory.length > owner.length && path !== directory && isWithin(path, directory)))
+    return true;
+  return owner === home ? HOME_CACHES.test(path.slice(home.length)) : owner !== '' && PROJECT_CACHES.test(path);
+}

@@ -1,0 +1,103 @@
+import { isSecretName } from '../effects/secrets.ts';
+
+const MARK = '[redacted]';
+/** Shorter values would strike out ordinary words, and are still caught where they stand beside their name. */
+const SHORTEST_KNOWN_SECRET = 6;
+
+/** Credentials that announce themselves by their issuer's format. */
+const ISSUED =
+  /\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{30,}|hf_[A-Za-z\d]{30,}|sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/g;
+
+const VALUE = String.raw`(\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'\`&;|,)]+)`;
+
+/** Places where a credential goes. The first group stays, and the second is struck. */
+const POSITIONS = [
+  /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g,
+  /(https?:\/\/)([\w.~%-]{16,500})(?=@)/g,
+  /(\b(?:Bearer|Basic) +)([\w.~+/=-]{8,})/g,
+  /(\b(?:authorization|cookie)["']?: *["']?)([^"'\n]+)/gi,
+  /((?:\s-u|\s--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,200}:)([^\s"']*[^\s"'\d][^\s"']*)/g,
+  /([?&](?:key|sig|signature|code|x-amz-signature)=)([^\s"'&]+)/gi,
+  /(hooks\.slack\.com\/|discord\.com\/api\/webhooks\/)([^\s"']+)/g,
+  new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p)${VALUE}`, 'g'),
+  new RegExp(String.raw`(\b(?:sshpass|login)\b[^\n|;&]{0,200}? -p ?|\bredis-cli\b[^\n|;&]{0,200}? -a )${VALUE}`, 'g'),
+  new RegExp(String.raw`(\bgh secret set\b[^\n|;&]{0,200}? (?:-b|--body)[ =]?)${VALUE}`, 'g'),
+];
+
+/** A cheap first test for the names that `isSecretName` accepts. */
+const NAME_HINT = /token|secret|pass|pwd|credential|auth|key|pat\b/i;
+/** `NAME=`, `"name": `, `--name ` and `set name `. */
+const NAMED =
+  /(?<![\w.-])(?:(\w[\w.-]{0,80})\\?["']?\]?[ \t]*(?:[:?]?=|:)(?!=)|-{1,2}(\w[\w-]{0,80})(?:=|[ \t]+(?!-))|set[ \t]+(\S{1,120})[ \t])[ \t]*/g;
+const VALUE_HERE = new RegExp(VALUE, 'y');
+
+/** `$TOKEN` and `process.env.TOKEN` say where a secret comes from, and are not one. */
+const isReference = (value: string): boolean =>
+  /^["']?(\$[{(]?[A-Za-z_]\w*\}?["']?$|process\.env|os\.(get)?env|\[redacted)/.test(value);
+
+/** The credentials in a text, by their place or their name. */
+function* secretsIn(text: string): Generator<{ value: string; end: number }> {
+  for (const { 0: value, index } of text.matchAll(ISSUED)) yield { value, end: index + value.length };
+  for (const position of POSITIONS) {
+    for (const { 0: all, 2: value = '', index } of text.matchAll(position)) {
+      if (!isReference(value)) yield { value, end: index + all.length };
+    }
+  }
+  if (!NAME_HINT.test(text)) return;
+  for (const match of text.matchAll(NAMED)) {
+    const name = match[1] ?? match[2] ?? match[3] ?? '';
+    if (!NAME_HINT.test(name) || !isSecretName(name.replace(/^.*[:/]/, ''))) continue;
+    VALUE_HERE.lastIndex = match.index + match[0].length;
+    const value = VALUE_HERE.exec(text)?.[0];
+    if (value && !isReference(value)) yield { value, end: VALUE_HERE.lastIndex };
+  }
+}
+
+/** Past this size a file has too much else in it for its digest to confirm a guess, and searching it is slow. */
+const LARGEST_GUESSABLE = 4096;
+
+/** Whether a plain digest of this text would let someone test guesses at a credential in it. */
+export const bearsSecret = (text: string): boolean => text.length <= LARGEST_GUESSABLE && !secretsIn(text).next().done;
+
+function strike(text: string, spans: readonly { value: string; end: number }[]): string {
+  let result = '';
+  let at = 0;
+  const inOrder = spans.map(({ value, end }) => ({ start: end - value.length, end })).sort((a, b) => a.start - b.start);
+  for (const { start, end } of inOrder) {
+    if (start >= at) result += text.slice(at, start) + MARK;
+    at = Math.max(at, end);
+  }
+  return result + text.slice(at);
+}
+
+function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (value === null || typeof value !== 'object') return value;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = mapStrings(copy[key], change);
+  return copy;
+}
+
+/** Keys, class names and the like: too short or too plain to hold a credential beside its name. */
+const isPlainWord = (text: string): boolean => text.length < 16 && /^[\w./-]*$/.test(text);
+
+/**
+ * Returns a function that strikes credentials from every string in a value: those that `known` lists, and those
+ * that their format, place or name gives away.
+ */
+export function redactor(known: readonly string[] = []): <T>(value: T) => T {
+  const secrets = known.filter((secret) => secret.length >= SHORTEST_KNOWN_SECRET).sort((a, b) => b.length - a.length);
+  const done = new Map<string, string>();
+  function redact(text: string): string {
+    let result = done.get(text);
+    if (result === undefined) {
+      result = isPlainWord(text) ? text : strike(text, [...secretsIn(text)]);
+      for (const secret of secrets) result = result.replaceAll(secret, MARK);
+      result = result.toWellFormed();
+      done.set(text, result);
+    }
+    return result;
+  }
+  return (value) => mapStrings(value, redact);
+}

@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+
+export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+
+/** These name the process that looks, so what they lead to here says nothing about the command. */
+const PER_PROCESS = /^\/(dev\/(fd|std(in|out|err))|proc\/(self|thread-self))(\/|$)/;
+
+/** Undefined for whatever the user cannot reach: the command, run by the same user, cannot either. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Cached, unlogged access to the file system. Only the snapshot uses it. */
+export class Disk {
+  readonly #stats = new Map<string, fs.Stats | undefined>();
+  readonly #listings = new Map<string, fs.Dirent[]>();
+
+  stat(path: string): fs.Stats | undefined {
+    if (!this.#stats.has(path)) {
+      const stats = PER_PROCESS.test(path) ? undefined : attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+      this.#stats.set(path, stats);
+    }
+    return this.#stats.get(path);
+  }
+
+  readonly readLink = (path: string): string | undefined =>
+    this.stat(path)?.isSymbolicLink() ? attempt(() => fs.readlinkSync(path)) : undefined;
+
+  list(directory: string): fs.Dirent[] {
+    const entries =
+      this.#listings.get(directory) ?? attempt(() => fs.readdirSync(directory, { withFileTypes: true })) ?? [];
+    this.#listings.set(directory, entries);
+    return entries;
+  }
+
+  /** Up to `length` bytes of a regular file. Opening does not wait, in case it was just swapped for a FIFO. */
+  bytes(path: string, length: number): Buffer {
+    const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    try {
+      const buffer = Buffer.allocUnsafe(length);
+      return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, 0));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { dirname } from 'node:path';
+
+/** The kernel gives up at the same count. */
+const MAX_LINKS = 40;
+
+export interface Link {
+  readonly path: string;
+  readonly target: string;
+}
+
+export interface Resolved {
+  readonly real: string;
+  readonly links: readonly Link[];
+}
+
+/** Resolves an absolute path as the kernel would, even where its end does not exist yet. */
+export function followLinks(path: string, readLink: (path: string) => string | undefined): Resolved {
+  const links: Link[] = [];
+  const pending = path.split('/').reverse();
+  let real = '/';
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    if (name === '' || name === '.') continue;
+    const next = name === '..' ? dirname(real) : `${real === '/' ? '' : real}/${name}`;
+    const target = links.length < MAX_LINKS ? readLink(next) : undefined;
+    if (target === undefined) {
+      real = next;
+      continue;
+    }
+    links.push({ path: next, target });
+    if (target.startsWith('/')) real = '/';
+    pending.push(...target.split('/').reverse());
+  }
+  return { real, links };
+}
