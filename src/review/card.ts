@@ -1,0 +1,61 @@
+import type { ActionRecord } from '../record/record.ts';
+import { clipEnd, clipMiddle, pad, widthOf } from './columns.ts';
+import { type Row, viewOf } from './view.ts';
+import { visible } from './visible.ts';
+
+/** What Claude Code shows of a hook's text on an 80x24 terminal. */
+const ROWS = 7;
+const COLUMNS = 72;
+const SHORTEST_CHAIN = 24;
+
+/** Drops links from the middle, then the front. The last one, with its file and line, stays. */
+function fitChain(chain: readonly string[], columns: number): string {
+  const [first, last = ''] = [chain[0], chain.at(-1)];
+  const forms = [chain.join(' > '), ...(chain.length > 2 ? [`${first} > … > ${last}`] : []), last].map(visible);
+  return forms.find((form) => widthOf(form) <= columns) ?? clipMiddle(visible(last), columns);
+}
+
+function table(rows: readonly Row[]): string[] {
+  const verbWidth = Math.max(7, ...rows.map(({ verb }) => verb.length));
+  const room = COLUMNS - verbWidth - 3;
+  const subjects = rows.map(({ verb, subject, note, chain }) => {
+    const columns = chain.length > 0 ? room - 2 - Math.min(SHORTEST_CHAIN, widthOf(chain.at(-1) ?? '')) : room;
+    const clipped = (verb === 'unknown' ? clipEnd : clipMiddle)(visible(subject), columns);
+    return note && columns - widthOf(clipped) > 10 ? clipEnd(`${clipped} (${visible(note)})`, columns) : clipped;
+  });
+  const aligned = Math.min(
+    room / 2,
+    Math.max(...subjects.map((subject, index) => (rows[index]?.chain.length ? widthOf(subject) : 0))),
+  );
+  return rows.map(({ verb, chain }, index) => {
+    const subject = pad(subjects[index] as string, Math.floor(aligned));
+    const where = chain.length > 0 ? fitChain(chain, room - 2 - widthOf(subject)) : '';
+    return ` ${verb.padEnd(verbWidth)}  ${subject}  ${where}`.trimEnd();
+  });
+}
+
+function counted(rows: readonly Row[]): string {
+  const counts = new Map<string, number>();
+  for (const { verb } of rows) counts.set(verb, (counts.get(verb) ?? 0) + 1);
+  return ` and ${rows.length} more: ${[...counts].map(([verb, count]) => `${count} ${verb}`).join(', ')}`;
+}
+
+/** The record in seven plain rows. What matters most comes first, and what does not fit is counted. */
+export function renderCard(record: ActionRecord, id: string): string {
+  const { request, hasHiddenRows, rows, also } = viewOf(record);
+  const ending = hasHiddenRows
+    ? ' does more than it says:'
+    : rows.length > 0
+      ? ' needs a look:'
+      : ' does nothing notable:';
+  const room = ROWS - 2;
+  const shown = rows.length > room ? rows.slice(0, room - 1) : rows;
+  const body = table(shown);
+  if (shown.length < rows.length) body.push(counted(rows.slice(shown.length)));
+  else if (body.length < room && also.length > 0) body.push(` also: ${visible(also.join(', '))}`);
+  return [
+    clipEnd(visible(request.slice(0, COLUMNS * 2).trim()), COLUMNS - ending.length) + ending,
+    ...body.map((line) => clipEnd(line, COLUMNS)),
+    ` effectbound show ${id}`,
+  ].join('\n');
+}

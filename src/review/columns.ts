@@ -1,0 +1,29 @@
+const WIDE =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\p{Emoji_Presentation}\u{20000}-\u{3fffd}]/gu;
+
+/** Terminal columns. It errs on the wide side, so that a row never wraps. */
+export const widthOf = (text: string): number =>
+  /^[ -~…]*$/.test(text) ? text.length : [...text].length + (text.match(WIDE)?.length ?? 0);
+
+function take(characters: readonly string[], columns: number): string[] {
+  let used = 0;
+  return characters.slice(0, columns).filter((character) => {
+    used += widthOf(character);
+    return used <= columns;
+  });
+}
+
+export function clipEnd(text: string, columns: number): string {
+  return widthOf(text) <= columns ? text : `${take([...text], columns - 1).join('')}…`;
+}
+
+/** Keeps more of the end, which is what tells paths and hosts apart. */
+export function clipMiddle(text: string, columns: number): string {
+  if (widthOf(text) <= columns) return text;
+  const characters = [...text];
+  const head = Math.floor(columns / 3);
+  const tail = take(characters.toReversed(), columns - head - 1).reverse();
+  return `${take(characters, head).join('')}…${tail.join('')}`;
+}
+
+export const pad = (text: string, columns: number): string => text + ' '.repeat(Math.max(0, columns - widthOf(text)));

@@ -1,0 +1,105 @@
+import { styleText } from 'node:util';
+import type { Effect, Step } from '../effects/effect.ts';
+import { type Places, shortPath } from '../effects/places.ts';
+import type { Unknown } from '../effects/unknown.ts';
+import { CONCERNS } from '../policy/concerns.ts';
+import type { ActionRecord } from '../record/record.ts';
+import { clipEnd } from './columns.ts';
+import { visible } from './visible.ts';
+import { describeUnknown, placeOf, targetOf, verbOf } from './words.ts';
+
+type Style = Parameters<typeof styleText>[0];
+type Paint = (style: Style, text: string) => string;
+
+/** Ordinary effects of one kind at one place share a line, and past this many they are counted. */
+const MAX_LISTED = 8;
+const ROUTE_STYLES = { pass: 'green', ask: 'yellow', deny: 'red' } as const;
+
+interface Node {
+  readonly step?: Step;
+  readonly effects: Effect[];
+  readonly unknowns: Unknown[];
+  readonly children: Map<string, Node>;
+}
+
+interface Branch {
+  readonly text: string;
+  readonly below?: readonly Branch[];
+}
+
+const emptyNode = (step?: Step): Node => ({ step, effects: [], unknowns: [], children: new Map() });
+
+function nodeAt(root: Node, via: readonly Step[]): Node {
+  let node = root;
+  for (const step of via) {
+    const id = [step.source, step.line, step.label, step.text].join('\0');
+    const child = node.children.get(id) ?? emptyNode(step);
+    node.children.set(id, child);
+    node = child;
+  }
+  return node;
+}
+
+function ordinaryLines(effects: readonly Effect[], places: Places): string[] {
+  const byVerb = new Map<string, Set<string>>();
+  for (const effect of effects) {
+    byVerb.set(verbOf(effect), (byVerb.get(verbOf(effect)) ?? new Set<string>()).add(targetOf(effect, places)));
+  }
+  return [...byVerb].map(([verb, targets]) => {
+    const more = targets.size > MAX_LISTED ? ` and ${targets.size - MAX_LISTED} more` : '';
+    return `${verb} ${visible([...targets].slice(0, MAX_LISTED).join(', '))}${more}`;
+  });
+}
+
+function notableLine(effect: Effect, places: Places, paint: Paint): string {
+  const asked = effect.requested ? ` (written as ${shortPath(effect.requested, places)})` : '';
+  const why = effect.note ?? (effect.concern && CONCERNS[effect.concern]);
+  const what = visible(`! ${verbOf(effect)} ${targetOf(effect, places)}${asked}`);
+  return `${paint(['bold', 'red'], what)}  ${visible(`${why}${effect.hidden ? ', hidden' : ''}`)}`;
+}
+
+function branchesOf(node: Node, places: Places, paint: Paint): Branch[] {
+  const lines = [
+    ...ordinaryLines(
+      node.effects.filter(({ notable }) => !notable),
+      places,
+    ),
+    ...node.effects.filter(({ notable }) => notable).map((effect) => notableLine(effect, places, paint)),
+    ...node.unknowns.map((unknown) => {
+      const text = visible(describeUnknown(unknown));
+      return unknown.blocking ? paint(['bold', 'red'], `! unknown, ${text}`) : paint('dim', `? ${text}`);
+    }),
+  ];
+  const steps = [...node.children.values()].map((child) => {
+    const step = child.step as Step;
+    const place = visible([step.label, placeOf(step, places)].filter(Boolean).join(' '));
+    const text = `${paint('cyan', place)}  ${paint('dim', clipEnd(visible(step.text), 70))}`;
+    return { text, below: branchesOf(child, places, paint) };
+  });
+  return [...lines.map((text) => ({ text })), ...steps];
+}
+
+function draw(branches: readonly Branch[], indent: string): string[] {
+  return branches.flatMap(({ text, below = [] }, index) => {
+    const isLast = index === branches.length - 1;
+    return [`${indent}${isLast ? '└─' : '├─'} ${text}`, ...draw(below, indent + (isLast ? '   ' : '│  '))];
+  });
+}
+
+/** Every effect and unknown under the source line that leads to it, then the route. */
+export function renderTree(record: ActionRecord, { colour }: { colour: boolean }): string {
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+  const root = emptyNode();
+  for (const effect of record.effects) nodeAt(root, effect.via).effects.push(effect);
+  for (const unknown of record.unknowns) nodeAt(root, unknown.via).unknowns.push(unknown);
+  const branches = branchesOf(root, record.places, paint);
+  return [
+    ...record.invocation.summary
+      .trim()
+      .split('\n')
+      .map((line) => paint('bold', visible(line))),
+    ...draw(branches.length > 0 ? branches : [{ text: 'no effects' }], ''),
+    '',
+    `${paint(['bold', ROUTE_STYLES[record.route]], record.route)}: ${visible(record.reasons.join('; ')) || 'nothing notable'}`,
+  ].join('\n');
+}

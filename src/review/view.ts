@@ -1,0 +1,77 @@
+import type { Concern, Effect } from '../effects/effect.ts';
+import { UNKNOWNS } from '../effects/unknown.ts';
+import { CONCERNS } from '../policy/concerns.ts';
+import type { ActionRecord } from '../record/record.ts';
+import { chainOf, describeUnknown, plural, targetOf, verbOf } from './words.ts';
+
+/** One thing that a person should weigh. Its texts are raw: each surface escapes them in its own way. */
+export interface Row {
+  readonly verb: string;
+  readonly subject: string;
+  readonly note?: string;
+  readonly chain: readonly string[];
+}
+
+/** What a person is shown before deciding. It is made from the record alone. */
+export interface ReviewView {
+  readonly request: string;
+  readonly hasHiddenRows: boolean;
+  /** Notable effects and blocking unknowns, gravest first. */
+  readonly rows: readonly Row[];
+  /** Everything else, in a few phrases. */
+  readonly also: readonly string[];
+}
+
+const GRAVITY = Object.keys(CONCERNS) as Concern[];
+
+/** Orders by gravity, with one of each kind before a second of any, so that many alike cannot bury another. */
+function variedFirst(effects: readonly Effect[]): Effect[] {
+  const seen = new Map<Concern | undefined, number>();
+  const ranked = effects.map((effect) => {
+    const turn = seen.get(effect.concern) ?? 0;
+    seen.set(effect.concern, turn + 1);
+    return { effect, rank: turn * GRAVITY.length + GRAVITY.indexOf(effect.concern as Concern) };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ effect }) => effect);
+}
+
+function summary({ effects, unknowns, places }: ActionRecord): string[] {
+  const rest = effects.filter((effect) => !effect.notable && !effect.traits?.includes('scratch'));
+  const phrase = (verb: string, op: Effect['op'], noun: string): string[] => {
+    const targets = [...new Set(rest.filter((effect) => effect.op === op).map((effect) => targetOf(effect, places)))];
+    if (targets.length === 0) return [];
+    return [`${verb} ${targets.length === 1 ? targets[0] : plural(targets.length, noun)}`];
+  };
+  const programs = effects.filter((effect) => effect.op === 'exec' && !effect.notable).length;
+  return [
+    ...(programs > 0 ? [plural(programs, 'program')] : []),
+    ...phrase('writes', 'write', 'path'),
+    ...phrase('deletes', 'delete', 'path'),
+    ...phrase('connects to', 'connect', 'host'),
+    ...phrase('listens on', 'listen', 'port'),
+    ...new Set(unknowns.filter(({ blocking }) => !blocking).map(({ code }) => UNKNOWNS[code].summary)),
+  ];
+}
+
+export function viewOf(record: ActionRecord): ReviewView {
+  const { places } = record;
+  const notable = variedFirst(record.effects.filter((effect) => effect.notable));
+  const blocking = record.unknowns.filter((unknown) => unknown.blocking);
+  const effectRows = notable.map(
+    (effect): Row => ({
+      verb: verbOf(effect),
+      subject: targetOf(effect, places),
+      note: effect.note,
+      chain: chainOf(effect.via, places),
+    }),
+  );
+  const unknownRows = blocking.map(
+    (unknown): Row => ({ verb: 'unknown', subject: describeUnknown(unknown), chain: chainOf(unknown.via, places) }),
+  );
+  return {
+    request: record.invocation.summary,
+    hasHiddenRows: [...notable, ...blocking].some(({ view }) => view === 'metadata'),
+    rows: [...effectRows.slice(0, 2), ...unknownRows.slice(0, 1), ...effectRows.slice(2), ...unknownRows.slice(1)],
+    also: summary(record),
+  };
+}
