@@ -3,5 +3,5 @@ import { define } from './scripts/build-facts.mjs';
 
 export default defineConfig({
   define,
-  test: { include: ['test/**/*.test.ts'], testTimeout: 30_000 },
+  test: { include: ['test/**/*.test.ts'], globalSetup: 'test/support/build.ts', testTimeout: 30_000 },
 });

@@ -1,3 +1,4 @@
 import type { Command } from './command.ts';
+import { explain } from './explain.ts';
 
-export const commands: Readonly<Record<string, Command>> = {};
+export const commands: Readonly<Record<string, Command>> = { explain };

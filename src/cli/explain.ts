@@ -1,0 +1,46 @@
+import { randomBytes } from 'node:crypto';
+import { shellAction } from '../actions/shell.ts';
+import { classesOf, VIEWS } from '../effects/effect.ts';
+import { draft } from '../gate/draft.ts';
+import { renderTree } from '../review/tree.ts';
+import { defineCommand, usageError } from './command.ts';
+import { commandText } from './command-text.ts';
+import { printJson, printLine, wantsColour } from './output.ts';
+
+export const explain = defineCommand({
+  operands: '-- COMMAND',
+  about: 'work out what a command will do, without running it or storing anything',
+  example: 'effectbound explain -- npm test',
+  options: {
+    cwd: { value: 'DIR', about: 'the directory that it would run in (default: this one)' },
+    view: { value: 'VIEW', about: 'explicit, command or metadata (default: metadata)' },
+    json: { about: 'print the prediction as JSON' },
+  },
+  async run(options, operands) {
+    const view = VIEWS.find((name) => name === (options.view ?? 'metadata'));
+    if (!view) throw usageError('explain', `\`${options.view}\` is not a view; use ${VIEWS.join(', ')}`);
+    const input = { command: commandText('explain', operands), cwd: options.cwd ?? '.', env: process.env };
+    const boundary = { confined: false, recheck: { skipped: 'nothing is run' } } as const;
+    // Nothing is stored, so keyed digests get a key that is thrown away.
+    const record = await draft(
+      { action: shellAction, input, requester: { host: 'cli' }, boundary, view },
+      randomBytes(32),
+      Date.now(),
+    );
+    const { route, reasons, effects, unknowns, sources, places, predictor } = record;
+    if (options.json) {
+      printJson({
+        route,
+        reasons,
+        view,
+        classes: classesOf(effects),
+        effects,
+        unknowns,
+        sources,
+        workspace: places.workspace,
+        predictor,
+      });
+    } else printLine(renderTree(record, { colour: wantsColour() }));
+    return 0;
+  },
+});

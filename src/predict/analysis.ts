@@ -1,0 +1,30 @@
+import type { Mechanism } from '../effects/effect.ts';
+import type { Places } from '../effects/places.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { Budget } from './budget.ts';
+import type { Context } from './context.ts';
+import type { Overlay } from './overlay.ts';
+import type { Report } from './report.ts';
+
+export interface ShellOptions {
+  /** `$0`, then the positional parameters. */
+  readonly args?: readonly string[];
+  /** The file that the text is, so that each command gets a step with its line. */
+  readonly path?: string;
+  readonly mechanism?: Mechanism;
+  /** Sourced first, as BASH_ENV is. */
+  readonly startupFile?: string;
+}
+
+/** What all the processes of one prediction share. */
+export interface Analysis {
+  readonly snapshot: Snapshot;
+  readonly places: Places;
+  readonly files: Overlay;
+  readonly report: Report;
+  readonly budget: Budget;
+  /** Work that is done once a prediction, such as parsing a file. */
+  readonly memo: Map<string, unknown>;
+  launch(cx: Context, argv: readonly string[]): void;
+  interpret(cx: Context, text: string, options: ShellOptions): void;
+}

@@ -1,0 +1,132 @@
+import { extname } from 'node:path';
+import type { Mechanism } from '../effects/effect.ts';
+import { describeError } from '../errors.ts';
+import type { Context } from './context.ts';
+import { lineFinder } from './lines.ts';
+import { readSource, type SourceFile } from './sources.ts';
+
+export type Format = 'json' | 'yaml' | 'toml' | 'ini';
+type Key = string | number;
+
+const BY_EXTENSION: Readonly<Record<string, Format>> = {
+  '.yaml': 'yaml',
+  '.yml': 'yaml',
+  '.toml': 'toml',
+  '.ini': 'ini',
+  '.cfg': 'ini',
+};
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The native parser is many times faster, so the one that takes comments goes second.
+    const jsonc = require('jsonc-parser') as typeof import('jsonc-parser');
+    const errors: import('jsonc-parser').ParseError[] = [];
+    const value: unknown = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const [first] = errors;
+    if (first) throw new Error(`invalid JSON at line ${lineFinder(text)(first.offset)}`);
+    return value;
+  }
+}
+
+const PARSERS: Readonly<Record<Format, (text: string) => unknown>> = {
+  json: parseJson,
+  yaml: (text) =>
+    (require('yaml') as typeof import('yaml')).parse(text, { merge: true, logLevel: 'error', uniqueKeys: false }),
+  toml: (text) => (require('smol-toml') as typeof import('smol-toml')).parse(text),
+  ini: (text) => (require('ini') as typeof import('ini')).parse(text),
+};
+
+const isObject = (value: unknown): value is Record<Key, unknown> => typeof value === 'object' && value !== null;
+
+/** A place in a parsed configuration file. Reading a missing or mistyped value gives undefined or nothing. */
+export class Config {
+  readonly file: SourceFile;
+  readonly value: unknown;
+  readonly #keys: readonly Key[];
+
+  constructor(file: SourceFile, value: unknown, keys: readonly Key[] = []) {
+    this.file = file;
+    this.value = value;
+    this.#keys = keys;
+  }
+
+  get(...keys: readonly Key[]): Config {
+    let value = this.value;
+    for (const key of keys) value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+    return new Config(this.file, value, [...this.#keys, ...keys]);
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get string(): string | undefined {
+    return typeof this.value === 'string' ? this.value : undefined;
+  }
+
+  /** The items of a list. A lone value counts as a list of one. */
+  get items(): Config[] {
+    if (Array.isArray(this.value)) return this.value.map((_, index) => this.get(index));
+    return this.exists ? [this] : [];
+  }
+
+  get strings(): string[] {
+    return this.items.flatMap((item) => item.string ?? []);
+  }
+
+  get entries(): [string, Config][] {
+    return isObject(this.value) ? Object.keys(this.value).map((key) => [key, this.get(key)]) : [];
+  }
+
+  /** The context one step further along, at this value's line. */
+  step(cx: Context, mechanism: Mechanism, label?: string): Context {
+    const text = this.string ?? this.#keys.join('.');
+    return cx.at({ source: this.file.path, line: this.#line(), text, mechanism, ...(label && { label }) });
+  }
+
+  /** Finds each key after the one before it, which serves every format without a second, slower parse. */
+  #line(): number {
+    const { text } = this.file;
+    let offset = 0;
+    for (const key of this.#keys) {
+      if (typeof key === 'string') offset = findKey(text, key, offset) ?? offset;
+    }
+    const own = typeof this.#keys.at(-1) === 'number' && this.string ? text.indexOf(this.string, offset) : -1;
+    return text.slice(0, Math.max(own, offset)).split('\n').length;
+  }
+}
+
+function findKey(text: string, key: string, from: number): number | undefined {
+  for (let at = text.indexOf(key, from); key && at !== -1; at = text.indexOf(key, at + 1)) {
+    const end = at + key.length;
+    const before = text.slice(Math.max(0, at - 1), at);
+    if (/^[\s"'[.{,]?$/.test(before) && /^(["']\s*[:=\].]|\s*=|:\s|[\].])/.test(text.slice(end, end + 8))) return end;
+  }
+  return undefined;
+}
+
+/**
+ * Parses a configuration file, and never runs it. Undefined when it is absent. One that cannot be read or parsed is a
+ * blocking unknown. The format defaults to what the extension says, else JSON, with comments allowed.
+ */
+export function readConfig(
+  cx: Context,
+  path: string,
+  format: Format = BY_EXTENSION[extname(path)] ?? 'json',
+): Config | undefined {
+  const file = readSource(cx, path);
+  if (!file) return undefined;
+  const parsed = cx.memo(`config ${format} ${file.path}`, () => new Map<string, Config | undefined>());
+  if (!parsed.has(file.text)) {
+    try {
+      parsed.set(file.text, new Config(file, PARSERS[format](file.text)));
+    } catch (error) {
+      parsed.set(file.text, undefined);
+      // Parsers quote the offending text after their first line, and it could be a secret.
+      cx.unknown('UNREADABLE', `${cx.short(path)}: ${describeError(error).replace(/:?\n.*/s, '')}`);
+    }
+  }
+  return parsed.get(file.text);
+}

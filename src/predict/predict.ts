@@ -1,0 +1,67 @@
+import type { Finding } from '../effects/effect.ts';
+import type { Places } from '../effects/places.ts';
+import { isSecretName } from '../effects/secrets.ts';
+import type { Unknown } from '../effects/unknown.ts';
+import { describeError } from '../errors.ts';
+import { TooManyFiles } from '../snapshot/glob.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { Analysis } from './analysis.ts';
+import { Budget, Exhausted } from './budget.ts';
+import { Context } from './context.ts';
+import { launch } from './launch.ts';
+import { Overlay } from './overlay.ts';
+import { Report } from './report.ts';
+import { interpret } from './shell/interpret.ts';
+import { terminal } from './shell/sinks.ts';
+
+export interface Prediction {
+  readonly findings: readonly Finding[];
+  readonly unknowns: readonly Unknown[];
+  /** Secret values that were met on the way. */
+  readonly secrets: readonly string[];
+}
+
+export interface Setting {
+  readonly snapshot: Snapshot;
+  readonly places: Places;
+  readonly cwd: string;
+  readonly deadlineMs?: number;
+}
+
+const isTooLarge = (error: unknown): boolean =>
+  error instanceof Exhausted || error instanceof TooManyFiles || error instanceof RangeError;
+
+/** Works out what shell text will do. It runs nothing, and does not throw: a failure is a blocking unknown. */
+export function predict(command: string, { snapshot, places, cwd, deadlineMs }: Setting): Prediction {
+  const report = new Report();
+  const files = new Overlay(snapshot);
+  const analysis: Analysis = {
+    snapshot,
+    places,
+    files,
+    report,
+    budget: new Budget(deadlineMs),
+    memo: new Map(),
+    launch,
+    interpret,
+  };
+  const cx = new Context(analysis, {
+    cwd,
+    via: [],
+    layer: undefined,
+    stdin: '',
+    stdout: terminal(report),
+    certain: true,
+    typed: new Set(),
+    callers: [],
+  });
+  try {
+    cx.shell(command);
+  } catch (error) {
+    cx.unknown(isTooLarge(error) ? 'BUDGET' : 'INTERNAL_ERROR', describeError(error));
+  }
+  const inherited = Object.entries(snapshot.environment).flatMap(([name, value]) =>
+    value && isSecretName(name) ? value : [],
+  );
+  return { findings: report.findings, unknowns: report.unknowns, secrets: [...report.secrets, ...inherited] };
+}

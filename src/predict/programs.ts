@@ -1,0 +1,45 @@
+import { basename, dirname } from 'node:path';
+import { isScratch, isWithin } from '../effects/places.ts';
+import type { Context } from './context.ts';
+import { isKnown } from './holes.ts';
+import { readSource } from './sources.ts';
+
+/** The file that a program name leads to: itself if it has a slash, else the first executable on PATH. */
+export function findProgram(cx: Context, name: string): string | undefined {
+  if (name.includes('/')) return cx.isFile(name) ? cx.path(name) : undefined;
+  const { files } = cx.analysis;
+  for (const entry of (cx.env('PATH') ?? '/usr/local/bin:/usr/bin:/bin').split(':')) {
+    // Asking about the directory first keeps one missing directory from being logged once for each program.
+    if (!isKnown(entry) || cx.kind(entry || '.') !== 'directory') continue;
+    const path = cx.path(entry || '.', name);
+    const kind = cx.kind(path);
+    if (kind === 'executable' || (kind === 'file' && files.isWritten(path))) return path;
+  }
+  return undefined;
+}
+
+/** The script behind an entry of node_modules/.bin: a link, or with pnpm a small shell script. */
+export function binTarget(cx: Context, path: string): string {
+  const real = cx.real(path);
+  if (basename(dirname(real)) !== '.bin') return real;
+  const target = /^\s*exec .*"\$basedir\/(\.\.\/[^"]+)" +"\$@"/m.exec(readSource(cx, real)?.text ?? '')?.[1];
+  return target === undefined ? real : cx.in(dirname(real)).real(target);
+}
+
+/** The name of the installed npm package that a file belongs to. */
+export const packageOf = (path: string): string | undefined =>
+  /.*\/node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\//.exec(path)?.[1];
+
+/** Whether a program is one that the project or this command supplies, so that its name proves nothing. */
+export function isLocalProgram(cx: Context, path: string): boolean {
+  if (cx.analysis.files.isWritten(path)) return true;
+  const real = cx.real(path);
+  const isLocal = isWithin(real, cx.places.workspace) || isScratch(real, cx.places) || dirname(real) === cx.cwd;
+  return isLocal && !isSystemProgram(real) && !cx.isFile(`${dirname(dirname(path))}/pyvenv.cfg`);
+}
+
+/** Programs that the system's package manager installed. Their scripts are bound, but not read. */
+export const isSystemProgram = (real: string): boolean =>
+  /^\/(usr\/(s?bin|lib\w*|share)|s?bin|nix\/store|snap|opt\/homebrew|usr\/local\/(Cellar|lib)|Applications|System|Library)\//.test(
+    real,
+  );

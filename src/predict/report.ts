@@ -1,0 +1,45 @@
+import { type Finding, VIEWS } from '../effects/effect.ts';
+import type { Unknown } from '../effects/unknown.ts';
+import { Exhausted, LIMITS } from './budget.ts';
+
+/** What a prediction has found so far. Each fact is kept once, with the most direct chain that leads to it. */
+export class Report {
+  readonly #findings = new Map<string, Finding>();
+  readonly #unknowns = new Map<string, Unknown>();
+  /** Reads of secrets whose values may still turn up in output. */
+  readonly #flowing = new Set<string>();
+  /** Secret values that were met, for redaction. */
+  readonly secrets = new Set<string>();
+  /** Whether code has run that could have made files that no finding names. */
+  ranUnmodelledCode = false;
+
+  add(finding: Finding, { flows = false } = {}): void {
+    const id = [finding.op, finding.class, finding.target, finding.match, finding.traits].join('\0');
+    const earlier = this.#findings.get(id);
+    if (!earlier || VIEWS.indexOf(finding.view) < VIEWS.indexOf(earlier.view)) this.#findings.set(id, finding);
+    if (flows) this.#flowing.add(id);
+    if (this.#findings.size > LIMITS.findings) throw new Exhausted(`it has over ${LIMITS.findings} effects`);
+  }
+
+  addUnknown(unknown: Unknown): void {
+    const id = [unknown.code, unknown.blocking, unknown.detail].join('\0');
+    if (!this.#unknowns.has(id)) this.#unknowns.set(id, unknown);
+    if (unknown.code !== 'SHELL_STATE') this.ranUnmodelledCode = true;
+  }
+
+  /** A secret was printed or copied out. Holes do not say which, so it counts for each one that was in flow. */
+  expose(): void {
+    for (const id of this.#flowing) {
+      this.#findings.set(id, { ...(this.#findings.get(id) as Finding), traits: ['exposed'] });
+    }
+    this.#flowing.clear();
+  }
+
+  get findings(): Finding[] {
+    return [...this.#findings.values()];
+  }
+
+  get unknowns(): Unknown[] {
+    return [...this.#unknowns.values()];
+  }
+}

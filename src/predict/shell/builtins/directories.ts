@@ -1,0 +1,52 @@
+import { isKnown, OPAQUE } from '../../holes.ts';
+import type { Status } from '../paths.ts';
+import { itemsOf } from '../scope.ts';
+import { CWD, type Shell } from '../shell.ts';
+import type { Builtins } from './builtin.ts';
+
+const STACK = ' directories';
+
+function changeDirectory(shell: Shell, directory: string): Status {
+  const cx = shell.here();
+  // `cd` takes `..` from the path as written, which the kernel does not.
+  const after = cx.in(cx.path(directory)).cwd;
+  shell.put('OLDPWD', cx.cwd);
+  if (!isKnown(after) || cx.kind(after) === 'directory' || cx.analysis.files.isUnsettled(after)) {
+    shell.put(CWD, after);
+    return isKnown(after) || undefined;
+  }
+  // It may fail, and what follows a failed `cd` runs in the old directory.
+  shell.put(CWD, after, cx.cwd);
+  shell.learn = (succeeded) => shell.put(CWD, succeeded ? after : cx.cwd);
+  return undefined;
+}
+
+const operandOf = (words: readonly string[]): string | undefined => words.find((word) => !/^-[LPen-]+$/.test(word));
+
+export const directories: Builtins = {
+  cd({ shell, words }) {
+    const directory = operandOf(words);
+    if (directory !== undefined)
+      return changeDirectory(shell, directory === '-' ? shell.text('OLDPWD') : directory || '.');
+    // In a script, `cd $dir` with nothing in it is far more likely our mistake than a trip home.
+    const isBare = !/[$`]/.test(shell.script.text.slice(shell.node.pos, shell.node.end));
+    return changeDirectory(shell, isBare ? shell.text('HOME') : OPAQUE);
+  },
+
+  pushd({ shell, words }) {
+    const directory = operandOf(words) ?? '+1';
+    shell.put(STACK, [...itemsOf(shell.get(STACK)), shell.text(CWD)]);
+    return changeDirectory(shell, /^[+-]\d/.test(directory) ? OPAQUE : directory);
+  },
+
+  popd({ shell }) {
+    const stack = itemsOf(shell.get(STACK));
+    shell.put(STACK, stack.slice(0, -1));
+    return changeDirectory(shell, stack.at(-1) ?? '.');
+  },
+
+  pwd({ shell }) {
+    shell.cx.print(`${shell.text(CWD)}\n`);
+    return true;
+  },
+};

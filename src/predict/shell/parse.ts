@@ -1,0 +1,30 @@
+import { type ParsedScript, parse } from 'unbash';
+import type { Mechanism, Step } from '../../effects/effect.ts';
+import type { Context } from '../context.ts';
+import { fill } from '../holes.ts';
+import { lineFinder } from '../lines.ts';
+
+export type * from 'unbash';
+
+/** Shell text, with what is needed to say where each command in it stands. */
+export interface Script {
+  readonly text: string;
+  readonly tree: ParsedScript;
+  /** The chain that led to it. */
+  readonly via: readonly Step[];
+  readonly file?: { readonly path: string; readonly mechanism: Mechanism };
+  lineAt(offset: number): number;
+}
+
+export const parseShell = (text: string): ParsedScript => parse(text);
+
+export function loadScript(cx: Context, source: string, file?: Script['file']): Script {
+  // Text that is all holes has been reported as unknown, and has no commands to follow.
+  const legible = fill(source, '').trim() === '' ? '' : source;
+  // A backslash before CRLF does not join lines in bash, so it must not here.
+  const text = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
+  const parsed = cx.memo('shell', () => new Map<string, Pick<Script, 'tree' | 'lineAt'>>());
+  const known = parsed.get(text) ?? { tree: parse(text), lineAt: lineFinder(text) };
+  parsed.set(text, known);
+  return { text, via: cx.frame.via, file, ...known };
+}

@@ -1,0 +1,52 @@
+import type { Context } from '../context.ts';
+import { derived, PLAIN } from '../holes.ts';
+import { Arguments, namesIn, type ParsedOption } from './arguments.ts';
+import type { Rule } from './define.ts';
+
+const valueOptions = (rule: Rule): string => [rule.values, rule.writes, rule.reads, rule.loads].join(' ');
+
+function subcommand(rule: Rule, name: string | undefined): Rule | undefined {
+  if (name === undefined) return undefined;
+  return Object.entries(rule.commands ?? {}).find(([names]) => namesIn(names).includes(name))?.[1];
+}
+
+function carryOut(rule: Rule, args: Arguments, cx: Context): void {
+  if (rule.switches !== undefined) {
+    const known = namesIn([rule.switches, rule.attached, valueOptions(rule)].join(' '));
+    for (const { name } of args.options) if (!known.includes(name)) cx.unknown('UNMODELLED', `${args.program} ${name}`);
+  }
+  const shown = [...args.values(rule.reads ?? ''), ...(rule.operands === 'read' ? args.operands : [])];
+  const output = derived(cx.stdin, shown.map((path) => cx.read(path)).join(''));
+  for (const path of args.values(rule.loads ?? '')) cx.load(path);
+
+  let printed = false;
+  const write = (text: string): void => {
+    printed = true;
+    cx.print(text);
+  };
+  rule.expand?.(args, cx.with({ stdout: { captured: cx.frame.stdout.captured, write } }));
+  for (const path of args.values(rule.writes ?? '')) if (path !== '-') cx.write(path);
+  if (!printed && rule.output !== 'none') cx.print(rule.output === 'plain' ? `${PLAIN}\n` : output);
+}
+
+/** Parses a command line by a rule, descends into its subcommand, and states what the rule says. */
+export function applyRule(
+  rule: Rule,
+  argv: readonly string[],
+  cx: Context,
+  inherited: readonly ParsedOption[] = [],
+): void {
+  const [program = '', ...words] = argv;
+  const syntax = { ...rule, values: valueOptions(rule) };
+  if (rule.commands) {
+    const { operands, options } = new Arguments(program, words, { ...syntax, stopsAtOperand: true }, inherited);
+    const [name, ...rest] = operands;
+    const inner = subcommand(rule, name);
+    if (inner) {
+      const merged = { longOnly: rule.longOnly, ...inner, values: `${syntax.values} ${inner.values ?? ''}` };
+      applyRule(merged, [`${program} ${name}`, ...rest], cx, options);
+      return;
+    }
+  }
+  carryOut(rule, new Arguments(program, words, syntax, inherited), cx);
+}

@@ -1,0 +1,79 @@
+/** Lists of options are written as on a command line: `'-o --output'`. */
+export interface Syntax {
+  /** Options that take a value, attached or as the next word. */
+  readonly values?: string;
+  /** Options whose value is optional and must be attached, as in `-i.bak`. */
+  readonly attached?: string;
+  /** Options have long names after one dash (`-name`), so letters do not cluster. */
+  readonly longOnly?: boolean;
+  /** Options end at the first operand, as for a program that runs another. */
+  readonly stopsAtOperand?: boolean;
+}
+
+export interface ParsedOption {
+  readonly name: string;
+  readonly value?: string;
+}
+
+export const namesIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean);
+
+/** A parsed command line. An option that the syntax does not list is a switch. */
+export class Arguments {
+  readonly program: string;
+  /** Every word after the program or subcommand, as given. */
+  readonly words: readonly string[];
+  readonly options: ParsedOption[];
+  /** The words that are not options, including those after `--`. */
+  readonly operands: string[] = [];
+  /** How many operands came before `--`, if there was one. */
+  readonly dashesAt: number | undefined;
+
+  /** `inherited` are the options that came before a subcommand. */
+  constructor(program: string, words: readonly string[], syntax: Syntax, inherited: readonly ParsedOption[] = []) {
+    this.program = program;
+    this.words = words;
+    this.options = [...inherited];
+    const takesValue = new Set(namesIn(syntax.values));
+    const attached = new Set(namesIn(syntax.attached));
+    const pending = words.toReversed();
+    for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
+      if (word === '--') {
+        this.dashesAt = this.operands.length;
+        break;
+      }
+      if (!/^-./.test(word)) {
+        this.operands.push(word);
+        if (syntax.stopsAtOperand) break;
+      } else if (word.startsWith('--') || syntax.longOnly || takesValue.has(word)) {
+        const [, name = word, value] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
+        this.options.push({ name, value: value ?? (takesValue.has(name) ? pending.pop() : undefined) });
+      } else {
+        for (let at = 1; at < word.length; at++) {
+          const [name, rest] = [`-${word[at]}`, word.slice(at + 1)];
+          const value = takesValue.has(name) ? rest || pending.pop() : attached.has(name) ? rest : undefined;
+          this.options.push({ name, value });
+          if (value !== undefined) break;
+        }
+      }
+    }
+    for (const word of pending.reverse()) this.operands.push(word);
+  }
+
+  has(list: string): boolean {
+    return this.#named(list).length > 0;
+  }
+
+  values(list: string): string[] {
+    return this.#named(list).flatMap(({ value }) => value ?? []);
+  }
+
+  /** The last one wins. */
+  value(list: string): string | undefined {
+    return this.values(list).at(-1);
+  }
+
+  #named(list: string): ParsedOption[] {
+    const names = this.options.length > 0 ? namesIn(list) : [];
+    return this.options.filter(({ name }) => names.includes(name));
+  }
+}

@@ -1,0 +1,8 @@
+import type { Tool } from '../define.ts';
+import { echo } from './echo.ts';
+import { crossEnv, dotenv, env, printenv } from './env.ts';
+import { prefixes } from './prefixes.ts';
+import { sh } from './sh.ts';
+import { xargs } from './xargs.ts';
+
+export const tools: readonly Tool[] = [sh, env, printenv, crossEnv, dotenv, xargs, echo, ...prefixes];
