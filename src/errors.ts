@@ -1,6 +1,7 @@
 export type ErrorCode =
   | 'USAGE'
   | 'DIRECTORY_MISSING'
+  | 'HOST_SETTINGS_UNUSABLE'
   | 'ID_AMBIGUOUS'
   | 'ID_UNKNOWN'
   | 'LEDGER_DAMAGED'

@@ -1,0 +1,18 @@
+import { hostEnvironment } from '../hosts/launcher.ts';
+import { readEvent } from '../hosts/read-event.ts';
+import { defineCommand } from './command.ts';
+import { hostOperand } from './host-operand.ts';
+import { printJson } from './output.ts';
+
+export const hook = defineCommand({
+  operands: 'HOST',
+  about: 'Answer one hook event from a coding agent, given as JSON on standard input',
+  example: 'effectbound hook claude < event.json',
+  options: {},
+  async run(_, operands) {
+    const { host } = hostOperand('hook', operands);
+    const answer = await host.answer(readEvent(process.stdin), hostEnvironment(process.env));
+    if (answer) printJson(answer);
+    return 0;
+  },
+});

@@ -1,0 +1,11 @@
+/**
+ * The permission modes in which a hook may ask. Its ask replaces the mode's own decision, so in `dontAsk`
+ * and `plan` a Yes would run a command that the mode refuses. A mode that is not listed may do the same.
+ */
+export const ASKING_MODES: readonly string[] = ['default', 'manual', 'acceptEdits', 'auto', 'bypassPermissions'];
+
+/** Why an ask must become a denial, if it must. */
+export function whyModeRefuses(mode: string | undefined): string | undefined {
+  if (mode === undefined) return 'the permission mode is unknown';
+  return ASKING_MODES.includes(mode) ? undefined : `the permission mode is \`${mode}\``;
+}

@@ -1,0 +1,27 @@
+import { type ShellInput, shellAction } from '../actions/shell.ts';
+import type { Gate, Proposal } from '../gate/gate.ts';
+import type { Requester } from '../record/record.ts';
+
+/** A shell call, in the same terms for every host. */
+export interface ShellCall extends ShellInput {
+  readonly requester: Requester;
+  readonly narration?: string;
+}
+
+/** What a host cannot safely do for one call, each with its reason. */
+export interface Limits {
+  readonly cannotAsk?: string;
+  readonly cannotRecheck?: string;
+}
+
+export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, cannotRecheck }: Limits): Promise<Proposal> {
+  const { requester, narration, ...input } = call;
+  return gate.propose({
+    action: shellAction,
+    input,
+    requester,
+    narration,
+    boundary: { confined: false, recheck: cannotRecheck ? { skipped: cannotRecheck } : true },
+    refusal: cannotAsk,
+  });
+}
