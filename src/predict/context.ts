@@ -30,6 +30,8 @@ interface Frame {
   readonly typed: ReadonlySet<string>;
   /** The programs that are running, outermost first. */
   readonly callers: readonly string[];
+  /** The file of the innermost one, as PATH led to it. */
+  readonly program?: string;
 }
 
 export interface Remarks {
@@ -208,14 +210,19 @@ export class Context {
     this.frame.stdout.write(text);
   }
 
+  /** Text leaves for another program or machine. Any secret in it is exposed. */
+  disclose(text: string): void {
+    if (carries(text, 'secret')) this.analysis.report.expose();
+  }
+
   // Effects.
 
   /** A `*` in the path makes it a glob. */
   write(path: string, options: WriteOptions = {}): void {
     const { content, append, tree } = options;
     const real = this.#change('write', path, options, true);
-    if (content && carries(content, 'secret') && !this.#keepsSecrets(path)) this.analysis.report.expose();
     if (content && this.#keepsSecrets(path)) this.#rememberSecrets(content);
+    else if (content) this.disclose(content);
     if (real === undefined) return;
     const { files } = this.analysis;
     const writtenBy = this.inRequest ? 'request' : 'project';

@@ -80,7 +80,7 @@ export function launch(caller: Context, argv: readonly string[]): void {
   if (path !== undefined && !cx.analysis.files.isWritten(path)) snapshot.identify(cx.real(path));
   const isMissingFile = path === undefined && name.includes('/') && !/^\/|(^|\/)(\.?bin|Scripts)\/[^/]+$/.test(name);
   const rule = isMissingFile ? undefined : ruleFor(cx, name, path);
-  if (rule) applyRule(rule, [basename(name), ...words], cx);
+  if (rule) applyRule(rule, [basename(name), ...words], cx.with({ program: path }));
   else if (path !== undefined) runFile(cx, name.includes('/') ? name : path, words);
   else {
     if (name.includes('/')) readCode(cx, name);

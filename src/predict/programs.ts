@@ -30,12 +30,21 @@ export function binTarget(cx: Context, path: string): string {
 export const packageOf = (path: string): string | undefined =>
   /.*\/node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\//.exec(path)?.[1];
 
+/** A program that pip installed, unless this very command has put text of its own there. */
+function isInVirtualEnvironment(cx: Context, path: string): boolean {
+  if (basename(dirname(path)) !== 'bin' || isSystemProgram(path) || !cx.isFile(`${dirname(dirname(path))}/pyvenv.cfg`))
+    return false;
+  const { files } = cx.analysis;
+  return !files.isWritten(path) || files.versions(path).every((version) => !version || !('writtenBy' in version));
+}
+
 /** Whether a program is one that the project or this command supplies, so that its name proves nothing. */
 export function isLocalProgram(cx: Context, path: string): boolean {
+  if (isInVirtualEnvironment(cx, path)) return false;
   if (cx.analysis.files.isWritten(path)) return true;
   const real = cx.real(path);
   const isLocal = isWithin(real, cx.places.workspace) || isScratch(real, cx.places) || dirname(real) === cx.cwd;
-  return isLocal && !isSystemProgram(real) && !cx.isFile(`${dirname(dirname(path))}/pyvenv.cfg`);
+  return isLocal && !isSystemProgram(real);
 }
 
 /** Programs that the system's package manager installed. Their scripts are bound, but not read. */

@@ -7,6 +7,7 @@ import { tools as interpreters } from './interpreters/index.ts';
 import { tools as javascript } from './javascript/index.ts';
 import { tools as network } from './network/index.ts';
 import { tools as packages } from './packages/index.ts';
+import { tools as python } from './python/index.ts';
 import { tools as system } from './system/index.ts';
 import { tools as wrappers } from './wrappers/index.ts';
 
@@ -18,6 +19,7 @@ export const FAMILIES: Readonly<Record<string, readonly Tool[]>> = {
   javascript,
   network,
   packages,
+  python,
   system,
   wrappers,
 };

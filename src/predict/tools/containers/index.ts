@@ -1,3 +1,5 @@
 import type { Tool } from '../define.ts';
+import { standaloneCompose } from './compose.ts';
+import { docker } from './docker.ts';
 
-export const tools: readonly Tool[] = [];
+export const tools: readonly Tool[] = [docker, standaloneCompose];

@@ -1,0 +1,89 @@
+import type { Context } from '../../context.ts';
+import { derived, isKnown, OPAQUE } from '../../holes.ts';
+import { lineFinder } from '../../lines.ts';
+import { readCode, vetCode } from '../../sources.ts';
+import type { Arguments } from '../arguments.ts';
+import { defineTool } from '../define.ts';
+
+/** A command or address that is written out whole, where Perl, Ruby and PHP all put one. */
+const COMMAND =
+  /^[^#\n]*?(?:\b(?:system|exec|shell_exec|passthru|sh)[ (]\s*(["'])([^"'\n]+)\1(?!\s*[,.+])|(?:^|[=(]|print|puts)\s*`([^`\n]+)`)/gm;
+const REQUEST =
+  /^[^#\n]*?\b(?:get|post|getstore|mirror|open|URI|parse|file_get_contents|curl_init)[ (]\s*["'](https?:\/\/[^"'\s]+)/gm;
+
+const withHoles = (text: string): string => text.replace(/#\{[^}]*\}|\$\{?\w+\}?/g, OPAQUE);
+
+/** These languages are not interpreted. Only commands and addresses that stand in the text are followed. */
+function skim(outer: Context, text: string, path?: string): void {
+  const lineAt = lineFinder(text);
+  const at = ({ 0: found, index }: RegExpExecArray): Context =>
+    path === undefined ? outer : outer.at({ source: path, line: lineAt(index), text: found, mechanism: 'script' });
+  for (const match of text.matchAll(COMMAND)) {
+    const command = withHoles(match[2] ?? match[3] ?? '');
+    if (isKnown(command.slice(0, 1))) at(match).shell(command);
+  }
+  for (const match of text.matchAll(REQUEST)) at(match).connect(withHoles(match[1] as string));
+  outer.unknown('PROJECT_CODE', path === undefined ? 'inline code' : outer.short(path));
+}
+
+function interpret(args: Arguments, cx: Context, inlineOptions: string): void {
+  const inline = args.values(inlineOptions).join('\n');
+  const [script = '-', ...rest] = args.operands;
+  const files = inline ? args.operands : rest;
+  if (inline || script === '-') {
+    vetCode(cx, inline || cx.stdin, args.program);
+    skim(cx, inline || cx.stdin);
+  } else for (const { path, text } of readCode(cx, script)) skim(cx, text, path);
+
+  if (!args.has('-i')) cx.print(derived(cx.stdin, ...(args.has('-n -p') ? files.map((file) => cx.read(file)) : [])));
+  for (const file of args.has('-i') ? files : []) {
+    if (args.value('-i')) cx.copy(file, file + args.value('-i'));
+    cx.write(file, { content: OPAQUE });
+  }
+}
+
+export const perl = defineTool({
+  names: 'perl ruby',
+  docs: 'https://perldoc.perl.org/perlrun',
+  values: '-e -E -I -r',
+  attached: '-i -M -m -F -C -x',
+  stopsAtOperand: true,
+  output: 'none',
+  expand(args, cx) {
+    if (!args.has('-v --version -V -c')) interpret(args, cx, '-e -E');
+  },
+  examples: [
+    {
+      run: `perl -pi.bak -e 's/a/b/' notes`,
+      given: { notes: '' },
+      finds: ['write notes', 'write notes.bak', 'unknown PROJECT_CODE'],
+    },
+    {
+      run: 'ruby job.rb',
+      given: { 'job.rb': '# system("touch no")\nsystem("touch a")\n' },
+      finds: ['write a', 'unknown PROJECT_CODE'],
+    },
+    { run: `perl -ne print .env`, finds: ['read .env', 'unknown PROJECT_CODE'], asks: true },
+    { run: 'perl -v' },
+  ],
+});
+
+export const php = defineTool({
+  names: 'php',
+  docs: 'https://www.php.net/manual/en/features.commandline.options.php',
+  values: '-r -d -c -S -t',
+  stopsAtOperand: true,
+  output: 'none',
+  expand(args, cx) {
+    for (const address of args.values('-S')) cx.listen(address);
+    if (!args.has('-v --version -l -m -i -S')) interpret(args, cx, '-r');
+  },
+  examples: [
+    {
+      run: `php -r 'file_get_contents("https://api.example/");'`,
+      finds: ['connect api.example', 'unknown PROJECT_CODE'],
+      asks: true,
+    },
+    { run: 'php -S localhost:8000', finds: ['listen localhost:8000'] },
+  ],
+});

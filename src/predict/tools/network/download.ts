@@ -1,0 +1,21 @@
+import { basename } from 'node:path';
+import type { Context } from '../../context.ts';
+import { PLAIN } from '../../holes.ts';
+import { isOwnForge } from '../git/remotes.ts';
+
+/** The name that a download gets from its URL. */
+export function remoteName(url: string): string {
+  const path = url.replace(/^[^/]*:\/\//, '').replace(/[?#].*/s, '');
+  return path.includes('/') ? basename(path) || 'index.html' : PLAIN;
+}
+
+/** Sends a file somewhere. Sending a secret exposes it, wherever it goes. */
+export function upload(cx: Context, path: string): void {
+  cx.disclose(cx.read(path));
+}
+
+/** Connects to a URL. Reading from the forge that hosts the project is as ordinary as fetching from it. */
+export function connectOrRead(cx: Context, url: string, { isRead }: { isRead: boolean }): void {
+  if (/^file:/i.test(url)) cx.print(cx.text(url.replace(/^file:(\/\/[^/]*)?/i, '')));
+  else cx.connect(url, isRead && isOwnForge(cx, url) ? { traits: ['own-remote'] } : {});
+}
