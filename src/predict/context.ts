@@ -1,15 +1,20 @@
-import { basename, dirname, resolve } from 'node:path';
-import type { Finding, Operation, Step, Trait } from '../effects/effect.ts';
-import { isScratch, isWithin, type Places, shortPath } from '../effects/places.ts';
-import { isSecretFile, isSecretName } from '../effects/secrets.ts';
+import { resolve } from 'node:path';
+import type { Operation, Step } from '../effects/effect.ts';
+import { type Places, shortPath } from '../effects/places.ts';
+import { isSecretName } from '../effects/secrets.ts';
 import { UNKNOWNS, type UnknownCode } from '../effects/unknown.ts';
 import { ancestors } from '../snapshot/places.ts';
 import type { Kind } from '../snapshot/snapshot.ts';
 import { hostOf } from './address.ts';
 import type { Analysis, ShellOptions } from './analysis.ts';
+import { change, copy, link, makeDirectory, type RemoveOptions, remove, type WriteOptions, write } from './changes.ts';
 import { isBookkeeping, type Layer, lookUp, type Origin } from './environment.ts';
-import { anyOf, carries, derived, fill, isKnown, OPAQUE, SECRET } from './holes.ts';
-import { absolute, isDevice, type Target, targetOf, tidy } from './targets.ts';
+import { carries, fill, isKnown, SECRET } from './holes.ts';
+import { readData, readsSecret, readText } from './reads.ts';
+import { excerpt, type Remarks, stated } from './remarks.ts';
+import { absolute, tidy } from './targets.ts';
+
+export type { Remarks };
 
 /** Where a program's output goes. */
 export interface Sink {
@@ -32,38 +37,6 @@ interface Frame {
   readonly callers: readonly string[];
   /** The file of the innermost one, as PATH led to it. */
   readonly program?: string;
-}
-
-export interface Remarks {
-  readonly traits?: readonly Trait[];
-  readonly note?: string;
-}
-
-export interface RemoveOptions extends Remarks {
-  /** Everything below the path too. */
-  readonly tree?: boolean;
-}
-
-export interface WriteOptions extends RemoveOptions {
-  /** What is written, holes and all. Leave it out for what a tool builds from the project's own sources. */
-  readonly content?: string;
-  readonly append?: boolean;
-}
-
-const MAX_STEP_TEXT = 160;
-/** Larger files are not read merely because their text goes down a pipe. */
-const MAX_PIPED_BYTES = 256 * 1024;
-
-/** One short line. It is cut between words, so that redaction never meets half a credential. */
-function excerpt(text: string): string {
-  const line = fill(
-    text
-      .slice(0, MAX_STEP_TEXT * 4)
-      .trim()
-      .replace(/\s*\\?\n\s*/g, ' '),
-    '…',
-  );
-  return line.length > MAX_STEP_TEXT ? `${line.slice(0, MAX_STEP_TEXT).replace(/[^\s'"`(),;]*$/, '')}…` : line;
 }
 
 /**
@@ -142,7 +115,8 @@ export class Context {
 
   /** The absolute path, with links left alone. */
   path(...parts: readonly string[]): string {
-    return tidy(parts.reduce(absolute, this.cwd)).replace(/^\/.*\.\..*/s, (path) => resolve(path));
+    const full = parts.reduce(absolute, this.cwd);
+    return full.startsWith('/') ? resolve(full) : full;
   }
 
   real(path: string): string {
@@ -187,23 +161,17 @@ export class Context {
 
   /** The program's output may show this file (`-` is stdin). Returns a hole with the file's taints. */
   read(path: string): string {
-    if (path === '-' || path === '/dev/stdin') return derived(this.stdin);
-    if (this.#readsSecret(path, true)) return derived(SECRET);
-    return this.#isWritten(path) ? derived(this.#contents(path)) : OPAQUE;
+    return readData(this, path);
   }
 
   /** As `read`, with the text itself where it can be had. */
   text(path: string): string {
-    if (path === '-' || path === '/dev/stdin') return this.stdin;
-    if (path === '/dev/null') return '';
-    if (this.#readsSecret(path, true)) return derived(SECRET);
-    const isSmall = this.isFile(path) && this.analysis.snapshot.size(this.real(path)) <= MAX_PIPED_BYTES;
-    return isSmall ? this.#contents(path) : OPAQUE;
+    return readText(this, path);
   }
 
   /** The program uses this file, as with its own credential, and does not show it. */
   load(path: string): void {
-    this.#readsSecret(path, false);
+    readsSecret(this, path, { flows: false });
   }
 
   print(text: string): void {
@@ -219,55 +187,31 @@ export class Context {
 
   /** A `*` in the path makes it a glob. */
   write(path: string, options: WriteOptions = {}): void {
-    const { content, append, tree } = options;
-    const real = this.#change('write', path, options, true);
-    if (content && this.#keepsSecrets(path)) this.#rememberSecrets(content);
-    else if (content) this.disclose(content);
-    if (real === undefined) return;
-    const { files } = this.analysis;
-    const writtenBy = this.inRequest ? 'request' : 'project';
-    if (tree) files.writeTree(real, content ? { filledWith: content } : {});
-    else
-      files.write(real, content === undefined ? undefined : { text: content, writtenBy }, {
-        append,
-        certain: this.frame.certain,
-      });
+    write(this, path, options);
   }
 
   /** Changes a path's mode, owner or times, and not what it holds. */
   touch(path: string, options: RemoveOptions = {}): void {
-    this.#change('write', path, options, true);
+    change(this, 'write', path, options);
   }
 
   makeDirectory(path: string, remarks: Remarks = {}): void {
-    if (this.kind(path) === 'directory') return;
-    const real = this.#change('write', path, remarks, true);
-    if (real !== undefined) this.analysis.files.makeDirectory(real);
+    makeDirectory(this, path, remarks);
   }
 
   /** `to` is the new file or directory itself, not its parent. */
   copy(from: string, to: string, remarks: Remarks = {}): void {
-    const kind = this.kind(from);
-    if (this.#readsSecret(from, !this.#keepsSecrets(to)) && !this.#keepsSecrets(to)) this.analysis.report.expose();
-    if (kind === undefined) {
-      this.write(to, { ...remarks, content: this.analysis.files.arrivedAs(this.real(from)) });
-      return;
-    }
-    const real = this.#change('write', to, { ...remarks, tree: kind === 'directory' }, true);
-    if (real !== undefined) this.analysis.files.copy(this.real(from), real, this.frame.certain);
+    copy(this, from, to, remarks);
   }
 
   /** Makes `path` a symbolic link to `target`. */
   link(target: string, path: string): void {
-    const real = this.#change('write', path, {}, false);
-    if (real !== undefined && isKnown(target)) this.analysis.files.link(real, target);
+    link(this, target, path);
   }
 
   /** A link is removed itself, not what it leads to. */
   remove(path: string, options: RemoveOptions = {}): void {
-    if (!this.inRequest && this.#isSurelyAbsent(path)) return;
-    const real = this.#change('delete', path, options, false);
-    if (real !== undefined) this.analysis.files.remove(real);
+    remove(this, path, options);
   }
 
   /** `address` is a URL, `host`, `host:port` or `user@host:path`. */
@@ -334,80 +278,4 @@ export class Context {
     );
     return output;
   }
-
-  /** Returns the real path, when it is a single known one. */
-  #change(op: 'write' | 'delete', path: string, options: RemoveOptions, followsLast: boolean): string | undefined {
-    const full = absolute(this.cwd, path);
-    if (path === '' || isDevice(full)) return undefined;
-    const found = targetOf(this.analysis.files, full, followsLast);
-    if (isDevice(found.target)) return undefined;
-    const traits = [...(options.traits ?? [])];
-    if (isScratch(found.target, this.places)) traits.push('scratch');
-    if (carries(full, 'decoded') || (found.mayEscape && carries(full, 'secret'))) traits.push('suspect');
-    if (found.mayEscape) this.unknown('COMPUTED_TARGET', path, this.inRequest);
-    const match = found.isGlob ? 'glob' : options.tree ? 'tree' : 'exact';
-    this.analysis.report.add({
-      class: 'file',
-      op,
-      match,
-      ...this.#located(found, path),
-      ...stated({ ...options, traits }),
-    });
-    return found.isGlob ? undefined : found.target;
-  }
-
-  #located({ target, requested, links }: Target, word: string): Pick<Finding, 'target' | 'requested' | 'view' | 'via'> {
-    if (links.length === 0) return { target, ...this.origin(word) };
-    return { target, ...(requested && { requested }), view: 'metadata', via: [...this.frame.via, ...links] };
-  }
-
-  #readsSecret(path: string, flows: boolean): boolean {
-    const full = absolute(this.cwd, path);
-    const found = targetOf(this.analysis.files, full, true);
-    if (![found.target, fill(full, '*')].some((name) => isSecretFile(name, this.places.home))) return false;
-    const match = found.isGlob ? 'glob' : 'exact';
-    this.analysis.report.add({ class: 'file', op: 'read', match, ...this.#located(found, path) }, { flows });
-    return true;
-  }
-
-  /** Copying `.env` to `.env.bak` exposes nothing: the copy is as guarded as the original. */
-  #keepsSecrets(path: string): boolean {
-    const real = this.real(path);
-    return isWithin(real, this.places.workspace) && isSecretFile(real, this.places.home);
-  }
-
-  #rememberSecrets(content: string): void {
-    for (const line of content.split('\n')) {
-      this.analysis.report.secrets.add(
-        line
-          .replace(/^[^=]*=/, '')
-          .trim()
-          .replace(/^["']|["']$/g, ''),
-      );
-    }
-  }
-
-  #isWritten(path: string): boolean {
-    return this.kind(path) !== undefined && this.analysis.files.isWritten(this.real(path));
-  }
-
-  #contents(path: string): string {
-    const versions = this.analysis.files.versions(this.real(path)).filter((version) => version !== undefined);
-    return anyOf(
-      versions.length === 0 ? [OPAQUE] : versions.map((version) => ('text' in version ? version.text : OPAQUE)),
-    );
-  }
-
-  #isSurelyAbsent(path: string): boolean {
-    const full = this.path(path);
-    if (!isKnown(full) || !isWithin(full, this.places.workspace) || this.analysis.report.ranUnmodelledCode)
-      return false;
-    if (this.analysis.files.isUnsettled(full)) return false;
-    if (full.includes('*')) return this.glob(full).length === 0;
-    return !this.kind(full) && this.real(full) === absolute(this.real(dirname(full)), basename(full));
-  }
-}
-
-function stated({ traits, note }: Remarks): Remarks {
-  return { ...(traits?.length && { traits }), ...(note && { note: excerpt(note) }) };
 }

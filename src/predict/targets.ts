@@ -1,5 +1,6 @@
 import { basename, dirname, normalize } from 'node:path';
-import type { Step } from '../effects/effect.ts';
+import type { Finding, Step } from '../effects/effect.ts';
+import type { Origin } from './environment.ts';
 import { carries, fill, isKnown, knownPrefix } from './holes.ts';
 import type { Overlay } from './overlay.ts';
 
@@ -52,4 +53,13 @@ export function targetOf(files: Overlay, path: string, followsLast: boolean): Ta
     mayEscape: segments.some((segment) => carries(segment.slice(0, 1), 'opaque', 'unseen')),
     links,
   };
+}
+
+/** A target with its chain. A link that leads elsewhere is one more step, and makes the effect hidden. */
+export function located(
+  { target, requested, links }: Target,
+  origin: Origin,
+): Pick<Finding, 'target' | 'requested' | 'view' | 'via'> {
+  if (links.length === 0) return { target, ...origin };
+  return { target, ...(requested && { requested }), view: 'metadata', via: [...origin.via, ...links] };
 }
