@@ -8,7 +8,8 @@ export type ErrorCode =
   | 'LEDGER_DISK_FULL'
   | 'LEDGER_LOCKED'
   | 'LEDGER_NEWER'
-  | 'LEDGER_UNAVAILABLE';
+  | 'LEDGER_UNAVAILABLE'
+  | 'REQUESTER_INVALID';
 
 /** A failure that a person can do something about. A denial is a verdict, and is returned instead. */
 export class ActionableError extends Error {

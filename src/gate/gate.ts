@@ -42,9 +42,8 @@ async function find(view: LedgerView, id: string): Promise<Found> {
 }
 
 /** Why a record cannot be used now, as far as the ledger alone can tell. */
-function unusable(view: LedgerView, history: History, digest: string): Refusal | undefined {
-  const whyVoid = view.whyVoid(history);
-  return obstacle(history.status, digest, view.now) ?? (whyVoid ? refuse('VOIDED', whyVoid) : undefined);
+function unusable(view: LedgerView, { status, voided }: History, digest: string): Refusal | undefined {
+  return obstacle(status, digest, view.now) ?? (voided ? refuse('VOIDED', voided) : undefined);
 }
 
 /** Closes the record if the refusal is for good, so that undoing its cause revives nothing. */

@@ -1,6 +1,6 @@
 import { type Anchor, readAnchor, reconcile, writeAnchor } from './anchor.ts';
 import { storeFailure } from './failure.ts';
-import { databaseFile } from './home.ts';
+import { databaseFile, stateDirectory } from './home.ts';
 import { createKeys, type Keys, readKeys, throwawayKeys } from './keys.ts';
 import { readOnlySqlite } from './sqlite/read-only.ts';
 import { openSqlite } from './sqlite/store.ts';
@@ -89,3 +89,6 @@ export function openLedger(home: string, { readOnly }: { readonly readOnly: bool
     return new Ledger(home, keys ?? createKeys(home), await openSqlite(databaseFile(home)));
   });
 }
+
+/** The user's own ledger. It holds nothing open between reads, so it needs no closing. */
+export const ledgerForReading = (): Promise<Ledger> => openLedger(stateDirectory(process.env), { readOnly: true });

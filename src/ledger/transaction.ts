@@ -1,3 +1,4 @@
+import { ActionableError } from '../errors.ts';
 import type { Change, Proposed } from '../monitor/event.ts';
 import { type Refusal, step } from '../monitor/monitor.ts';
 import { sha256 } from '../record/digest.ts';
@@ -28,6 +29,11 @@ export class LedgerTransaction extends LedgerView {
 
   /** Opens a record's chain. */
   begin(proposed: Proposed, ...changes: Change[]): Promise<Appended> {
+    // A database's text ends at a NUL, so the index would disagree with the event and pass for damage.
+    if (Object.values(proposed.requester).some((name) => name?.includes('\0'))) {
+      const message = "the requester's name holds a NUL character";
+      throw new ActionableError({ code: 'REQUESTER_INVALID', message, nextStep: 'check what the host sends' });
+    }
     return this.#append(undefined, proposed.digest, [proposed, ...changes]);
   }
 

@@ -1,4 +1,5 @@
 import { ActionableError } from '../errors.ts';
+import { UNSPENT_STATES } from '../monitor/event.ts';
 import { sha256 } from '../record/digest.ts';
 import type { ActionRecord } from '../record/record.ts';
 import { type Anchor, VOID_CAUSES } from './anchor.ts';
@@ -10,6 +11,8 @@ import type { Reader, RecordQuery, RecordRow } from './store.ts';
 export interface History extends Chain {
   readonly record?: ActionRecord;
   readonly card?: string;
+  /** Why it may no longer be used, although its events leave it unspent. */
+  readonly voided?: string;
 }
 
 export interface DamagedRecord extends Damage {
@@ -33,22 +36,18 @@ export class LedgerView {
     return new Date(this.anchor.seen).toISOString();
   }
 
-  /** Why a record may no longer be used, whatever its events say. */
-  whyVoid({ position }: Chain): string | undefined {
-    const { voided } = this.anchor;
-    return voided && position <= voided.through ? VOID_CAUSES[voided.cause] : undefined;
-  }
-
   /** The one record whose id starts with `prefix`. A whole digest serves too. */
   async find(prefix: string): Promise<History | DamagedRecord | undefined> {
-    if (!/^[0-9a-f]+$/i.test(prefix)) return undefined;
-    const [row, other] = await this.#reader.recordsByPrefix(idOf(prefix.toLowerCase()), 2);
-    if (!row || !other) return row && this.#load(row);
-    throw new ActionableError({
-      code: 'ID_AMBIGUOUS',
-      message: `\`${prefix}\` starts more than one id, such as ${row.id} and ${other.id}`,
-      nextStep: 'give more of the id',
-    });
+    const start = prefix.toLowerCase();
+    if (!/^[0-9a-f]+$/.test(start)) return undefined;
+    const [row, other] = await this.#reader.recordsByPrefix(idOf(start), 2);
+    if (!row) return undefined;
+    if (other) {
+      const message = `\`${prefix}\` starts more than one id, such as ${row.id} and ${other.id}`;
+      throw new ActionableError({ code: 'ID_AMBIGUOUS', message, nextStep: 'give more of the id' });
+    }
+    const found = await this.#load(row);
+    return 'damage' in found || found.status.digest.startsWith(start) ? found : undefined;
   }
 
   /** Newest first. */
@@ -67,6 +66,12 @@ export class LedgerView {
       texts.push(bytes && Buffer.from(bytes).toString());
     }
     const [body, card] = texts;
-    return { ...chain, record: body === undefined ? undefined : JSON.parse(body), card };
+    return { ...chain, record: body === undefined ? undefined : JSON.parse(body), card, voided: this.#whyVoid(chain) };
+  }
+
+  #whyVoid({ position, status }: Chain): string | undefined {
+    const { voided } = this.anchor;
+    if (!voided || position > voided.through || !UNSPENT_STATES.includes(status.state)) return undefined;
+    return VOID_CAUSES[voided.cause];
   }
 }

@@ -47,5 +47,8 @@ export type Event = Change & { readonly at: string };
 /** A record's state is the type of its last event. */
 export type State = Event['type'];
 
-/** The states in which a record waits for a decision, a claim or an outcome. */
+/** The states from which a record may still come to be claimed. */
+export const UNSPENT_STATES: readonly State[] = ['proposed', 'passed', 'approved'];
+
+/** The states in which a record has no outcome yet. */
 export const OPEN_STATES: readonly State[] = ['proposed', 'passed', 'approved', 'claimed'];

@@ -1,5 +1,5 @@
 import type { Route } from '../record/record.ts';
-import { type Basis, type Event, OPEN_STATES, type State } from './event.ts';
+import { type Basis, type Event, OPEN_STATES, type State, UNSPENT_STATES } from './event.ts';
 
 /** All that the monitor remembers of one record. */
 export interface Status {
@@ -35,8 +35,6 @@ export type Verdict = { readonly ok: true; readonly status: Status } | Refusal;
 
 export const refuse = (code: RefusalCode, ...differences: string[]): Refusal => ({ ok: false, code, differences });
 
-const UNSPENT: readonly State[] = ['proposed', 'passed', 'approved'];
-
 /** The states that each event may follow. INVARIANT: there is no cycle, so nothing is spent twice. */
 const FOLLOWS: Readonly<Record<State, readonly State[]>> = {
   proposed: [],
@@ -44,9 +42,9 @@ const FOLLOWS: Readonly<Record<State, readonly State[]>> = {
   approved: ['proposed'],
   denied: ['proposed', 'passed'],
   claimed: ['passed', 'approved'],
-  expired: UNSPENT,
-  revoked: UNSPENT,
-  stale: UNSPENT,
+  expired: UNSPENT_STATES,
+  revoked: UNSPENT_STATES,
+  stale: UNSPENT_STATES,
   conformed: ['claimed'],
   diverged: ['claimed'],
   failed: ['claimed'],
@@ -132,5 +130,7 @@ export function step(status: Status | undefined, event: Event): Verdict {
 
 /** Why a claim at `at` would be refused, even if a record that still waits for its decision were approved. */
 export function obstacle(status: Status, digest: string, at: string): Refusal | undefined {
-  return otherDigest(status, digest) ?? (UNSPENT.includes(status.state) ? lapsed(status, at) : outOfTurn(status));
+  return (
+    otherDigest(status, digest) ?? (UNSPENT_STATES.includes(status.state) ? lapsed(status, at) : outOfTurn(status))
+  );
 }

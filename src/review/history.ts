@@ -1,2 +1,104 @@
+import { shortPath } from '../effects/places.ts';
+import type { DamagedRecord, History } from '../ledger/view.ts';
+import type { Event } from '../monitor/event.ts';
+import { clipEnd, pad, widthOf } from './columns.ts';
+import { renderTree } from './tree.ts';
+import { visible } from './visible.ts';
+
+const ERASED = '(erased)';
+const NARROWEST_LAST_COLUMN = 20;
+const BASES = { person: 'by', host: 'attested by', policy: 'by', grant: 'under the grant' } as const;
+
 /** As much of an id as people read and type. */
 export const shortId = (id: string): string => id.slice(0, 8);
+
+function localTime(at: string): string {
+  const time = new Date(at);
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 19).replace('T', ' ');
+}
+
+/** Aligned columns. Only the last is cut to fit. */
+function table(rows: readonly (readonly string[])[], columns = Number.POSITIVE_INFINITY): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, widthOf(cell));
+  }
+  return rows.map((row) => {
+    const start = row.slice(0, -1).map((cell, index) => `${pad(cell, widths[index] ?? 0)}  `);
+    const room = Math.max(NARROWEST_LAST_COLUMN, columns - widthOf(start.join('')));
+    return (start.join('') + clipEnd(row.at(-1) ?? '', room)).trimEnd();
+  });
+}
+
+function logRow(history: History | DamagedRecord): string[] {
+  if ('damage' in history) return [shortId(history.id), '', '', 'damaged', history.damage];
+  const { id, entries, status, record, voided } = history;
+  const state = voided ? 'void' : status.state;
+  return [shortId(id), localTime(entries[0].at), status.route, state, record?.invocation.summary.trim() ?? ERASED];
+}
+
+export function renderLog(histories: readonly (History | DamagedRecord)[], columns?: number): string {
+  const rows = histories.map((history) => logRow(history).map(visible));
+  return table([['ID', 'TIME', 'ROUTE', 'STATE', 'REQUEST'], ...rows], columns).join('\n');
+}
+
+function detailsOf(event: Event): (string | false | undefined)[] {
+  switch (event.type) {
+    case 'proposed':
+      return [`by ${event.requester.host}`];
+    case 'passed':
+    case 'approved':
+    case 'denied':
+      return [`${BASES[event.basis]} ${event.approver}`, event.reason];
+    case 'revoked':
+      return [`by ${event.by}`, event.reason];
+    case 'claimed':
+    case 'expired':
+      return [];
+    default:
+      return [
+        event.type === 'settled' && `as ${event.outcome}`,
+        ...(event.type === 'stale' ? event.differences : []),
+        event.rechecked !== undefined && `the host ran it ${event.rechecked ? 'after' : 'without'} a recheck`,
+        event.exit !== undefined && `exit ${event.exit}`,
+        event.detail,
+      ];
+  }
+}
+
+function facts({ id, entries, status, record, voided }: History): string[] {
+  const { host, session, agent } = entries[0].requester;
+  const { workspace, home = '/' } = record?.places ?? {};
+  const recheck = record?.boundary.recheck;
+  const rows = {
+    record: id,
+    state: voided ? `${status.state}, but void: ${voided}` : status.state,
+    requester: [host, session && `session ${session}`, agent && `agent ${agent}`].filter(Boolean).join(', '),
+    workspace: workspace && shortPath(workspace, { workspace: null, home }),
+    recheck: typeof recheck === 'object' && `none: ${recheck.skipped}`,
+  };
+  return table(Object.entries(rows).flatMap(([name, value]) => (value ? [[name, visible(value)]] : [])));
+}
+
+/** Every line is set in, so that stored text cannot pass for a heading. */
+function section(heading: string, text: string | undefined): string | undefined {
+  return text && [heading, ...text.split('\n').map((line) => `  ${visible(line)}`)].join('\n');
+}
+
+export function renderHistory(history: History, { colour }: { colour: boolean }): string {
+  const { record, card, entries } = history;
+  const events = entries.map((event) => [
+    localTime(event.at),
+    event.type,
+    visible(detailsOf(event).filter(Boolean).join('; ')),
+  ]);
+  const sections = [
+    facts(history).join('\n'),
+    record ? renderTree(record, { colour }) : 'The body of this record was erased.',
+    section("The agent's own description (untrusted, and not checked):", record?.narration),
+    section('The card that was shown:', entries[0].card && (card ?? ERASED)),
+    section('Events:', table(events).join('\n')),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}

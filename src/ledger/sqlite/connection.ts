@@ -1,10 +1,11 @@
 import type { DatabaseSyncInstance as Database, DatabaseSyncOptions } from '@photostructure/sqlite';
 import { causeOf } from '../failure.ts';
+import { loadDriver } from './driver.ts';
 
 const PATIENCE_MS = 2000;
 
 export function connect(location: string | URL, options: DatabaseSyncOptions = {}): Database {
-  const { DatabaseSync } = require('@photostructure/sqlite') as typeof import('@photostructure/sqlite');
+  const { DatabaseSync } = loadDriver();
   return new DatabaseSync(location, options);
 }
 

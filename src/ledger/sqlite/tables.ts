@@ -1,7 +1,8 @@
 import type { DatabaseSyncInstance as Database, StatementSyncInstance as Statement } from '@photostructure/sqlite';
 import type { BlobRow, CheckpointRow, EventRow, RecordQuery, RecordRow, Writer } from '../store.ts';
 
-const PAGE_ROWS = 256;
+/** Small enough that a page of large record bodies fits in memory. */
+const PAGE_ROWS = 64;
 
 type Value = string | number | null | Uint8Array;
 

@@ -1,0 +1,90 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isWithin } from '../effects/places.ts';
+import { ledgerForReading } from '../ledger/ledger.ts';
+import type { DamagedRecord, History } from '../ledger/view.ts';
+import { STATES } from '../monitor/monitor.ts';
+import { renderLog } from '../review/history.ts';
+import { defineCommand, usageError } from './command.ts';
+import { printJson, printLine } from './output.ts';
+
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
+
+type Listed = History | DamagedRecord;
+
+function oneOf<Name extends string>(names: readonly Name[], what: string, given: string): Name {
+  const name = names.find((candidate) => candidate === given);
+  if (!name) throw usageError('log', `\`${given}\` is not a ${what}; use ${names.join(', ')}`);
+  return name;
+}
+
+function parseLimit(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw usageError('log', `the limit \`${text}\` is not a whole number above 0`);
+  return Number(text);
+}
+
+function parseSince(text: string): number {
+  const [, count, unit] = /^(\d+)([smhdw])$/.exec(text) ?? [];
+  if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  // Alone, a date would be read as UTC, and the log shows local time.
+  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  if (Number.isNaN(time)) throw usageError('log', `\`${text}\` is not an age such as 2h, or a date such as 2026-01-31`);
+  return time;
+}
+
+/** Records hold real paths. A workspace that has since been removed is taken as written. */
+const realDirectory = (given: string): string => (fs.existsSync(given) ? fs.realpathSync(given) : path.resolve(given));
+
+function matches(listed: Listed, text: string, directory: string | undefined): boolean {
+  const record = 'damage' in listed ? undefined : listed.record;
+  if (directory !== undefined && !isWithin(directory, record?.places.workspace ?? null)) return false;
+  return (record?.invocation.summary ?? '').toLowerCase().includes(text);
+}
+
+function toJson(listed: Listed): object {
+  if ('damage' in listed) return { ...listed, state: 'damaged' };
+  const { id, entries, status, record, voided } = listed;
+  const { at, requester } = entries[0];
+  const { digest, state, route } = status;
+  const body = { summary: record?.invocation.summary ?? null, workspace: record?.places.workspace ?? null };
+  return { id, digest, at, route, state, voided, requester, ...body };
+}
+
+export const log = defineCommand({
+  operands: '[TEXT]',
+  about: 'list recorded requests, newest first; with TEXT, those that contain it',
+  example: 'effectbound log --route ask --since 2h',
+  options: {
+    limit: { value: 'N', about: 'list at most this many (default: 20)' },
+    route: { value: 'ROUTE', about: 'only pass, ask or deny' },
+    state: { value: 'STATES', about: 'only these states, such as denied or stale,expired' },
+    since: { value: 'WHEN', about: 'only since an age (30m, 2h, 7d) or a date (2026-01-31)' },
+    session: { value: 'ID', about: "only one of a host's sessions" },
+    workspace: { value: 'DIR', about: 'only the workspace that holds this directory' },
+    json: { about: 'print the list as JSON' },
+  },
+  async run(options, operands) {
+    const limit = parseLimit(options.limit ?? '20');
+    const since = options.since === undefined ? 0 : parseSince(options.since);
+    const directory = options.workspace === undefined ? undefined : realDirectory(options.workspace);
+    const text = operands.join(' ').toLowerCase();
+    const query = {
+      route: options.route === undefined ? undefined : oneOf(['pass', 'ask', 'deny'], 'route', options.route),
+      states: options.state?.split(',').map((state) => oneOf(STATES, 'state', state)),
+      session: options.session,
+    };
+    const ledger = await ledgerForReading();
+    const found = await ledger.read(async (view) => {
+      const newest: Listed[] = [];
+      for await (const listed of view.list(query)) {
+        if ('entries' in listed && Date.parse(listed.entries[0].at) < since) break;
+        if (matches(listed, text, directory)) newest.push(listed);
+        if (newest.length === limit) break;
+      }
+      return newest;
+    });
+    if (options.json) printJson(found.map(toJson));
+    else printLine(found.length > 0 ? renderLog(found, process.stdout.columns) : 'no records');
+    return 0;
+  },
+});
