@@ -21,7 +21,9 @@ function ruleFor(cx: Context, name: string, path: string | undefined): Tool | un
   const target = binTarget(cx, path);
   if (!isLocalProgram(cx, target)) return tool ?? toolNamed(basename(target));
   const owner = cx.analysis.files.isWritten(target) ? undefined : packageOf(target);
-  return owner && tool && namesIn(`${tool.names} ${tool.packages ?? ''}`).includes(owner) ? tool : undefined;
+  if (owner === undefined) return undefined;
+  const isOwnName = tool && namesIn(`${tool.names} ${tool.packages ?? ''}`).includes(owner);
+  return isOwnName ? tool : toolNamed(`${owner}/${basename(target)}`);
 }
 
 /** A program that cannot be read may show its input and any file that it is given. */

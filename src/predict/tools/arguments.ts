@@ -17,6 +17,12 @@ export interface ParsedOption {
 
 export const namesIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean);
 
+/** Splits text at blanks, with quotes and backslashes but no other shell syntax. */
+export function splitWords(text: string): string[] {
+  const words = text.match(/(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'));
+}
+
 /** A parsed command line. An option that the syntax does not list is a switch. */
 export class Arguments {
   readonly program: string;

@@ -39,7 +39,7 @@ export interface Rule extends Syntax {
 }
 
 export interface Tool extends Rule {
-  /** Program names, separated by spaces. */
+  /** Program names, separated by spaces. `PACKAGE/FILE` is a script in an installed npm package. */
   readonly names: string;
   /** For versioned and prefixed names, such as `python3.12`. */
   readonly pattern?: RegExp;

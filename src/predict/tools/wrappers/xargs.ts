@@ -1,5 +1,5 @@
 import { anyOf, isKnown } from '../../holes.ts';
-import type { Arguments } from '../arguments.ts';
+import { type Arguments, splitWords } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 
 /** More items than this are followed as one, with a hole. */
@@ -9,8 +9,7 @@ function itemsIn(input: string, args: Arguments, isByLine: boolean): string[] {
   const delimiter = args.value('-d --delimiter');
   if (delimiter !== undefined) return input.split(delimiter === '\\n' ? '\n' : delimiter).filter(Boolean);
   if (isByLine || args.has('-0 --null')) return input.split(/[\0\n]/).filter(Boolean);
-  const words = input.match(/(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'));
+  return splitWords(input);
 }
 
 export const xargs = defineTool({
