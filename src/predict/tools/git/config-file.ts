@@ -1,6 +1,6 @@
 import { lineFinder } from '../../lines.ts';
 
-export interface Entry {
+interface Entry {
   /** `section.name` or `section.subsection.name`, as `canonicalKey` spells it. */
   readonly key: string;
   readonly value: string;

@@ -1,3 +1,7 @@
 import type { Tool } from '../define.ts';
+import { git } from './git.ts';
+import { husky, huskyRun } from './husky.ts';
+import { lintStaged } from './lint-staged.ts';
+import { preCommitPackage } from './pre-commit-package.ts';
 
-export const tools: readonly Tool[] = [];
+export const tools: readonly Tool[] = [git, husky, huskyRun, lintStaged, preCommitPackage];

@@ -6,7 +6,7 @@ import type { Context } from '../../context.ts';
 import { findProgram } from '../../programs.ts';
 import { readSource } from '../../sources.ts';
 import { absolute } from '../../targets.ts';
-import { canonicalKey, type Entry, parseConfigFile } from './config-file.ts';
+import { canonicalKey, parseConfigFile } from './config-file.ts';
 import { currentBranch } from './repository.ts';
 import { isOff, type Setting, Settings } from './settings.ts';
 
@@ -58,15 +58,21 @@ function fromVariables(cx: Context): Setting[] {
 /** What this command has added to a file so far. Removals are left out, since they may not happen. */
 export const addedTo = (cx: Context, path: string): Setting[] => cx.memo(`git settings ${cx.real(path)}`, () => []);
 
-function entriesIn(cx: Context, path: string): Entry[] {
-  const text = path === '/dev/null' ? '' : (readSource(cx, path)?.text ?? '');
+function readFile(cx: Context, path: string, standing: Setting['scope']): Setting[] {
+  const source = cx.path(path);
+  const text = source === '/dev/null' ? '' : (readSource(cx, source)?.text ?? '');
+  const scope = text && cx.analysis.files.isWritten(source) ? 'command' : standing;
   try {
-    return cx.memo(`git config ${text}`, () => parseConfigFile(text));
+    const entries = cx.memo(`git config ${text}`, () => parseConfigFile(text));
+    return entries.map(({ key, value, line }) => ({ key, value, scope, place: { source, line } }));
   } catch (error) {
     cx.unknown('UNREADABLE', `${cx.short(path)}: ${describeError(error)}`);
     return [];
   }
 }
+
+/** One file in git's syntax that cannot include others, such as `.gitmodules`. */
+export const settingsIn = (cx: Context, path: string): Settings => new Settings(readFile(cx, path, 'repository'));
 
 function isIncluded(cx: Context, repository: Repository, { key }: Setting, from: string): boolean {
   const [, condition, pattern = ''] = /^includeif\.([^:]+):(.*)\.path$/s.exec(key) ?? [];
@@ -89,11 +95,9 @@ export function loadSettings(cx: Context, repository: Repository): Settings {
     return fromFile(absolute(from, expandHome(cx, setting.value)), setting.scope, depth + 1);
   }
 
-  function fromFile(path: string, standing: Setting['scope'], depth = 0): Setting[] {
-    const source = cx.path(path);
-    const scope = cx.kind(source) && cx.analysis.files.isWritten(source) ? 'command' : standing;
-    const own = entriesIn(cx, source).map(({ key, value, line }) => ({ key, value, scope, place: { source, line } }));
-    return [...own, ...addedTo(cx, source)].flatMap((setting) => withIncluded(setting, dirname(source), depth));
+  function fromFile(path: string, scope: Setting['scope'], depth = 0): Setting[] {
+    const settings = [...readFile(cx, path, scope), ...addedTo(cx, path)];
+    return settings.flatMap((setting) => withIncluded(setting, dirname(cx.path(path)), depth));
   }
 
   const system = isOff(cx.env('GIT_CONFIG_NOSYSTEM') ?? '') ? [systemFile(cx)] : [];
