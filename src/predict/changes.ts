@@ -72,6 +72,11 @@ export function write(cx: Context, path: string, options: WriteOptions): void {
   else files.write(real, written, { append, certain: cx.frame.certain });
 }
 
+export function edit(cx: Context, path: string, rewrite: (text: string) => string): void {
+  if (change(cx, 'write', path, {}, false) === undefined) return;
+  cx.analysis.files.edit(cx.real(path), rewrite, cx.inRequest ? 'request' : 'project', cx.frame.certain);
+}
+
 export function makeDirectory(cx: Context, path: string, remarks: Remarks): void {
   const real = cx.kind(path) === 'directory' ? undefined : change(cx, 'write', path, remarks);
   if (real !== undefined) cx.analysis.files.makeDirectory(real);

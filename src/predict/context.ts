@@ -7,7 +7,17 @@ import { ancestors } from '../snapshot/places.ts';
 import type { Kind } from '../snapshot/snapshot.ts';
 import { hostOf } from './address.ts';
 import type { Analysis, ShellOptions } from './analysis.ts';
-import { change, copy, link, makeDirectory, type RemoveOptions, remove, type WriteOptions, write } from './changes.ts';
+import {
+  change,
+  copy,
+  edit,
+  link,
+  makeDirectory,
+  type RemoveOptions,
+  remove,
+  type WriteOptions,
+  write,
+} from './changes.ts';
 import { isBookkeeping, type Layer, lookUp, type Origin } from './environment.ts';
 import { carries, fill, isKnown, SECRET } from './holes.ts';
 import { readData, readsSecret, readText } from './reads.ts';
@@ -188,6 +198,11 @@ export class Context {
   /** A `*` in the path makes it a glob. */
   write(path: string, options: WriteOptions = {}): void {
     write(this, path, options);
+  }
+
+  /** Puts an edited copy in a file's place, as `sed -i` does. A link is replaced, not followed. */
+  edit(path: string, rewrite: (text: string) => string): void {
+    edit(this, path, rewrite);
   }
 
   /** Changes a path's mode, owner or times, and not what it holds. */

@@ -98,6 +98,14 @@ export class Overlay {
     else this.#put(real, () => before().map((old) => ({ ...written, text: textOf(old) + written.text })));
   }
 
+  /** `change` runs only if something reads the file later. */
+  edit(real: string, change: (text: string) => string, writtenBy: 'request' | 'project', certain: boolean): void {
+    const before = this.#versionsOf(real);
+    const edited = (old: Version): Version =>
+      old && 'unreadable' in old ? old : { text: change(textOf(old)), writtenBy };
+    this.#replace(real, () => before().map(edited), certain);
+  }
+
   copy(from: string, to: string, certain: boolean): void {
     if (this.kind(from) === 'directory') this.writeTree(to, { origin: this.#real(from) });
     else this.#replace(to, this.#versionsOf(from), certain);

@@ -12,7 +12,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
   '"': '"',
 };
 
-function withEscapes(text: string): string {
+export function withEscapes(text: string): string {
   return text.replace(
     /\\(?:x([\da-fA-F]{1,2})|(0[0-7]{0,3}|[0-7]{1,3})|(.))/gs,
     (all, hex?: string, octal?: string, letter = '') => {

@@ -22,6 +22,10 @@ const CLASSES: Readonly<Record<string, string>> = {
   xdigit: '0-9a-fA-F',
 };
 
+/** Spells out each class such as `[:digit:]`, for use between a regular expression's brackets. */
+export const withClasses = (members: string): string =>
+  members.replace(/\[:(\w+):\]/g, (_, name: string) => CLASSES[name] ?? '\\S');
+
 /** A shell pattern, with quoted parts escaped. */
 export const patternOf = (pieces: readonly Piece[]): string =>
   pieces.map(({ text, role }) => (role === 'quoted' ? text.replace(/[\\*?[\](){}!@+|]/g, '\\$&') : text)).join('');
@@ -30,10 +34,7 @@ function tokenToRegExp(token: string): string {
   if (token.startsWith('*')) return '.*';
   if (token === '?') return '.';
   if (token.length <= 2) return token.slice(-1).replace(/[^\w\s]/, '\\$&');
-  const members = token
-    .slice(1, -1)
-    .replace(/^!/, '^')
-    .replace(/\[:(\w+):\]/g, (_, name: string) => CLASSES[name] ?? '\\S');
+  const members = withClasses(token.slice(1, -1).replace(/^!/, '^'));
   return `[${members.replace(/^(\^?)\]/, '$1\\]')}]`;
 }
 
