@@ -1,4 +1,4 @@
-import { defineTool } from '../define.ts';
+import { defineTool } from '../../define.ts';
 
 export const touch = defineTool({
   names: 'touch',
