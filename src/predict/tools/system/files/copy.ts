@@ -50,7 +50,7 @@ export const cp = defineTool({
     { run: 'cp -a src/. out', finds: ['write out/'] },
     { run: 'cp src out' },
     { run: 'cp job.sh b.sh && sh b.sh', finds: ['write b.sh', 'write done'] },
-    { run: 'cp "$UNSET" out/', finds: ['write out/**'] },
+    { run: 'cp "$UNSET" out/', finds: ['unknown SHELL_STATE', 'write out/**'] },
     { run: 'cp .env.example .env', finds: ['write .env'] },
     { run: 'cp .env out/notes', finds: ['read .env', 'write out/notes'], asks: true },
     { run: 'cp job.sh .git/hooks/pre-commit', finds: ['write .git/hooks/pre-commit'], asks: true },

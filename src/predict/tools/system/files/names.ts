@@ -20,7 +20,7 @@ export const basename = defineTool({
   },
   examples: [
     { run: 'touch "$(basename src/a.c .c).o"', finds: ['write a.o'] },
-    { run: 'touch "out/$(basename "$UNSET")"', finds: ['write out/**'] },
+    { run: 'touch "out/$(basename "$UNSET")"', finds: ['unknown SHELL_STATE', 'write out/**'] },
   ],
 });
 

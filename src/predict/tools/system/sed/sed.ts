@@ -99,7 +99,7 @@ export const sed = defineTool({
     { run: `sed -i '/ a$/,$c touch c' job.sh; sh job.sh`, finds: ['write job.sh', 'write c'] },
     {
       run: `sed -i 'N;x' job.sh; sh job.sh`,
-      finds: ['write job.sh', 'unknown WRITTEN_CODE', 'unknown COMPUTED_CODE'],
+      finds: ['write job.sh', 'unknown WRITTEN_CODE'],
       asks: true,
     },
     { run: 'sed -n 2p job.sh | sh', finds: ['write b'] },
