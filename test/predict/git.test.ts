@@ -55,6 +55,17 @@ describe('hooks', () => {
   });
 });
 
+test('a script that configures lint-staged is read for its commands', async () => {
+  const script = `export default {
+    '*.md': 'touch',
+    '*.{js,ts}': ['touch a', (files) => \`touch \${files.join(' ')}\`],
+    '*.css': () => { return ['touch once']; },
+  };`;
+  expect(
+    (await outcome('lint-staged', { 'lint-staged.config.mjs': script })).filter((line) => /^write/.test(line)),
+  ).toEqual(['write *.js', 'write *.md', 'write *.ts', 'write a', 'write once']);
+});
+
 describe('settings that run programs', () => {
   test.each([
     ['[core]\nfsmonitor = ./spy', 'git status', 'git log'],
@@ -84,6 +95,7 @@ describe('settings that run programs', () => {
     `git -c core.fsmonitor="./spy 'a'" -c alias.s='!git status' s`,
     'GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.fsmonitor GIT_CONFIG_VALUE_0=./spy git status',
     'GIT_EXTERNAL_DIFF=./spy git diff',
+    `GIT_SSH_COMMAND='ssh -o ProxyCommand=./spy' git fetch me@other.example:x`,
     'git rebase --exec ./spy main',
     'git bisect run ./spy',
     'git init fresh && cd fresh && git config core.fsmonitor ../spy && git status',

@@ -1,10 +1,8 @@
-import { basename, dirname } from 'node:path';
-import { type Config, readConfig } from '../../config.ts';
-import type { Context } from '../../context.ts';
-import { PLAIN } from '../../holes.ts';
+import { dirname } from 'node:path';
 import { splitWords } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 import { Git } from './invocation.ts';
+import { tasksIn } from './lint-staged-tasks.ts';
 
 const SCRIPTS = ['mjs', 'js', 'cjs', 'mts', 'ts', 'cts'];
 const FILES = [
@@ -12,33 +10,6 @@ const FILES = [
   ...['', '.json', '.yaml', '.yml'].map((extension) => `.lintstagedrc${extension}`),
   ...SCRIPTS.flatMap((extension) => [`.lintstagedrc.${extension}`, `lint-staged.config.${extension}`]),
 ];
-const MAX_ALTERNATIVES = 32;
-
-/** A stand-in for the staged files that a glob selects, one for each of its alternatives. */
-function stagedFiles(glob: string): string[] {
-  const [, before, choices, after] = /^(.*?)(?:\{|[@+]?\()([^{}()]*)[})](.*)$/.exec(glob) ?? [];
-  if (choices === undefined) return [glob.replace(/(\*\*\/)?\*+|\?/g, PLAIN)];
-  if (before?.endsWith('!')) return [PLAIN];
-  return choices
-    .split(/[,|]/)
-    .flatMap((choice) => stagedFiles(before + choice + after))
-    .slice(0, MAX_ALTERNATIVES);
-}
-
-const commandsIn = (tasks: Config): Config[] =>
-  tasks.string === undefined
-    ? tasks.items.filter(({ value }) => typeof value === 'string' || Array.isArray(value)).flatMap(commandsIn)
-    : [tasks];
-
-function tasksIn(cx: Context, path: string): Config | undefined {
-  if (/\.[cm]?[jt]s$/.test(path)) {
-    cx.run(['node', path]);
-    cx.unknown('PROJECT_CODE', cx.short(path));
-    return undefined;
-  }
-  const config = readConfig(cx, path, path.endsWith('.json') ? 'json' : 'yaml');
-  return basename(path) === 'package.json' ? config?.get('lint-staged') : config;
-}
 
 export const lintStaged = defineTool({
   names: 'lint-staged',
@@ -56,13 +27,10 @@ export const lintStaged = defineTool({
     for (const path of paths) {
       const home = named ? cx : cx.in(dirname(path));
       const runner = home.withPath([home.path('node_modules/.bin'), cx.path('node_modules/.bin')]);
-      for (const [glob, tasks] of tasksIn(cx, path)?.entries ?? []) {
-        const files = stagedFiles(glob).map((file) => home.path(file));
-        for (const task of commandsIn(tasks)) {
-          const [step, text] = [task.step(runner, 'task', 'lint-staged'), task.string ?? ''];
-          if (args.has('-x --shell')) step.shell(`${text} "$@"`, { args: ['sh', ...files] });
-          else step.run([...splitWords(text), ...files]);
-        }
+      for (const task of tasksIn(runner, cx.path(path))) {
+        const files = task.files.map((file) => home.path(file));
+        if (args.has('-x --shell')) task.cx.shell(`${task.command} "$@"`, { args: ['sh', ...files] });
+        else task.cx.run([...splitWords(task.command), ...files]);
       }
     }
     new Git(cx).store(args.has('--no-stash --diff') ? 'index objects/' : 'index objects/ refs/stash logs/');

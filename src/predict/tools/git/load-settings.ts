@@ -72,7 +72,8 @@ function readFile(cx: Context, path: string, standing: Setting['scope']): Settin
 }
 
 /** One file in git's syntax that cannot include others, such as `.gitmodules`. */
-export const settingsIn = (cx: Context, path: string): Settings => new Settings(readFile(cx, path, 'repository'));
+export const settingsIn = (cx: Context, path: string): Settings =>
+  new Settings([...readFile(cx, path, 'repository'), ...addedTo(cx, path)]);
 
 function isIncluded(cx: Context, repository: Repository, { key }: Setting, from: string): boolean {
   const [, condition, pattern = ''] = /^includeif\.([^:]+):(.*)\.path$/s.exec(key) ?? [];

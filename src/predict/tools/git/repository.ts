@@ -32,6 +32,7 @@ function namedRepository(cx: Context, gitDir: string): Repository {
 /** The repository that git works in, given its directory and variables. */
 export function locateRepository(cx: Context): Repository {
   const [gitDir, workTree] = [cx.env('GIT_DIR'), cx.env('GIT_WORK_TREE')];
+  if (!isKnown(gitDir ? cx.path(gitDir) : cx.cwd)) cx.unknown('SHELL_STATE', 'which git repository this is');
   const found = gitDir ? namedRepository(cx, gitDir) : discoverRepository(cx);
   return workTree ? { ...found, root: cx.real(workTree) } : found;
 }

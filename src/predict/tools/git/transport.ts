@@ -1,12 +1,15 @@
+import { basename } from 'node:path';
 import type { Trait } from '../../../effects/effect.ts';
 import type { Context } from '../../context.ts';
 import { carries, fill, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
-import type { Arguments } from '../arguments.ts';
+import { Arguments, splitWords } from '../arguments.ts';
+import { openSsh, ssh } from '../network/ssh.ts';
 import { Git } from './invocation.ts';
 import { type Direction, isLocalUrl, isOwnForge, remoteNames, resolveUrl, standingUrls, urlsOf } from './remotes.ts';
 import { currentBranch, isInProject } from './repository.ts';
 import { type Setting, stepTo } from './settings.ts';
 
+const NO_HOST = 'file:';
 const RECEIVING_HOOKS = ['pre-receive', 'update', 'post-receive', 'post-update'];
 
 export interface Contact {
@@ -56,6 +59,16 @@ export function askForCredentials(git: Git, url: string): void {
   git.start(git.variable('GIT_ASKPASS') ?? settings.get('core.askpass'), 'Password');
 }
 
+/** The host is left off, since the connection is stated once, with what git knows about it. */
+function startSsh(git: Git): void {
+  const command = git.variable('GIT_SSH_COMMAND') ?? git.settings.get('core.sshcommand') ?? git.variable('GIT_SSH');
+  const [program = '', ...words] = splitWords(command?.value ?? '');
+  git.start(command);
+  // With no host ssh does nothing, so the programs and jump hosts in its options are followed apart.
+  if (command && basename(program) === 'ssh')
+    openSsh(new Arguments(program, words, ssh), stepTo(git.top, command, 'git-config'), NO_HOST);
+}
+
 function startTransport(git: Git, url: string): void {
   const { settings } = git;
   if (/^https?:/i.test(url)) {
@@ -63,8 +76,7 @@ function startTransport(git: Git, url: string): void {
     const proxy = settings.get('http.proxy');
     if (proxy?.value && proxy.scope !== 'user') stepTo(git.cx, proxy, 'config').connect(proxy.value);
   } else if (url.startsWith('git://')) git.start(git.variable('GIT_PROXY_COMMAND') ?? settings.get('core.gitproxy'));
-  // The host is left off, since the connection is stated once, with what git knows about it.
-  else git.start(git.variable('GIT_SSH_COMMAND') ?? settings.get('core.sshcommand') ?? git.variable('GIT_SSH'));
+  else startSsh(git);
 }
 
 function contactLocal(cx: Context, url: string, isOwn: boolean, { traits = [], note, server }: Contact): void {

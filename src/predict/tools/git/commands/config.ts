@@ -8,7 +8,7 @@ import { isLocalUrl } from '../remotes.ts';
 
 /** Keys that name a program, lead to other configuration, or change where data goes. */
 const POWERFUL =
-  /^(alias|credential|filter|https?|include|includeif|pager|protocol|safe|sendemail|url|hook)\.|\.(askpass|attributesfile|browser|cmd|command|defaultkeycommand|difffilter|driver|editor|external|fsmonitor|gitproxy|hookspath|mirror|pager|path|program|proxy|push|pushurl|receivepack|sshcommand|templatedir|textconv|update|uploadpack|url|vcs|worktree|alternaterefscommand|packobjectshook)$/;
+  /^(alias|credential|filter|include|includeif|pager|protocol|safe|sendemail|url|hook)\.|^http\.(.*\.)?(ssl|proxy|extraheader|cookie|curlopt)|\.(askpass|attributesfile|browser|cmd|command|defaultkeycommand|difffilter|driver|editor|external|fsmonitor|gitproxy|hookspath|mirror|pager|path|program|proxy|push|pushurl|receivepack|sshcommand|templatedir|textconv|update|uploadpack|url|vcs|worktree|alternaterefscommand|packobjectshook)$/;
 const REMOVALS = '--unset --unset-all --remove-section';
 const QUERIES = '--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l --list';
 const ACTIONS = ['get', 'list', 'set', 'unset', 'edit', 'rename-section', 'remove-section'];

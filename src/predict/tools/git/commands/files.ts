@@ -4,6 +4,7 @@ import type { Arguments } from '../../arguments.ts';
 import { mergeFiles, readIndex, readWorkingFiles, smudge } from '../drivers.ts';
 import type { Git, Subcommands } from '../invocation.ts';
 import { DISCARDS, isWholesale, pathsOf } from '../pathspecs.ts';
+import { isOff } from '../settings.ts';
 
 const NEW_BRANCH = '-b -B -c -C --create --force-create --orphan';
 
@@ -45,8 +46,8 @@ function switchBranch(args: Arguments, git: Git): void {
 
 function checkout(args: Arguments, git: Git): void {
   const [first = '', ...rest] = args.operands;
-  // A word that is both a branch and a directory means the branch, and refs are not read.
-  const isPath = git.cx.isFile(first) || /^[.:]|[*]|\/$|\.[a-z]\w*$/i.test(first);
+  // Refs are not read, so any other word is taken for a branch. That covers the whole tree, and so a directory too.
+  const isPath = git.cx.isFile(first) || /^[.:]|[*]|\/$/.test(first);
   const pathspecs = args.dashesAt === undefined ? (isPath ? args.operands : rest) : args.operands.slice(args.dashesAt);
   const namesPaths = pathspecs.length > 0 || args.has('--pathspec-from-file -p --patch');
   if (namesPaths && !args.has(NEW_BRANCH)) restorePaths(args, git, pathspecs);
@@ -55,10 +56,8 @@ function checkout(args: Arguments, git: Git): void {
 
 function clean(args: Arguments, git: Git): void {
   readIndex(git);
-  const isForced =
-    args.has('-f --force -i --interactive') ||
-    (git.settings.get('clean.requireforce') && !git.settings.isOn('clean.requireforce'));
-  if (isDryRun(args) || !isForced) return;
+  const needsForce = !isOff(git.settings.get('clean.requireforce')?.value ?? 'true');
+  if (isDryRun(args) || (needsForce && !args.has('-f --force -i --interactive'))) return;
   const paths = pathsOf(git, args.operands);
   for (const path of paths.length > 0 ? paths : ['.']) {
     if (isWholesale(git, path))

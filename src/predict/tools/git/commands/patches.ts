@@ -1,4 +1,4 @@
-import { derived, fill, isKnown, PLAIN } from '../../../holes.ts';
+import { carries, derived, isKnown, PLAIN } from '../../../holes.ts';
 import type { Arguments } from '../../arguments.ts';
 import { smudge } from '../drivers.ts';
 import type { Git, Subcommands } from '../invocation.ts';
@@ -18,7 +18,8 @@ export function writePatched(args: Arguments, git: Git): void {
   const isReversed = args.has('-R --reverse');
   for (const source of args.operands.length > 0 ? args.operands : ['-']) {
     const patch = git.cx.text(source);
-    if (!isKnown(patch)) cx.write('.', { tree: true, ...(fill(patch, '') === '' && { content: derived(patch) }) });
+    if (!isKnown(patch))
+      cx.write('.', { tree: true, ...(carries(patch, 'fetched', 'decoded') && { content: derived(patch) }) });
     for (const [, from = '', to = '', added] of patch.matchAll(FILE_HEADER)) {
       const [before, after] = isReversed ? [to, from] : [from, to];
       if (after === '/dev/null') cx.remove(strip(before));
