@@ -8,7 +8,7 @@ import type { Reader } from './store.ts';
 /** Problems past this many are only counted, so that memory stays constant. */
 const LISTED_PROBLEMS = 1000;
 
-export interface Problem {
+interface Problem {
   readonly kind: 'database' | 'event' | 'record' | 'blob' | 'checkpoint' | 'anchor';
   readonly message: string;
   /** The id of the record concerned, where that is known. */
