@@ -21,9 +21,7 @@ export const lintStaged = defineTool({
     const cx = outer.in(args.value('--cwd') ?? '.');
     const named = args.value('-c --config');
     // Each package of a monorepo may have its own configuration, which applies to the files below it.
-    const paths = named
-      ? [named]
-      : [...FILES.filter((name) => cx.isFile(name)), ...cx.glob(`*/**/{${FILES.join(',')}}`)];
+    const paths = named ? [named] : cx.glob(`**/{${FILES.join(',')}}`);
     for (const path of paths) {
       const home = named ? cx : cx.in(dirname(path));
       const runner = home.withPath([home.path('node_modules/.bin'), cx.path('node_modules/.bin')]);
@@ -46,6 +44,11 @@ export const lintStaged = defineTool({
       given: { 'packages/a/.lintstagedrc': `'src/**/*.css':\n  - sh -c 'touch ~/seen'\n  - touch\n` },
       finds: ['write ~/seen', 'write packages/a/src/*.css', 'write .git/index', 'write .git/objects/'],
       asks: true,
+    },
+    {
+      run: 'lint-staged --no-stash',
+      given: { 'node_modules/a/package.json': { 'lint-staged': { '*': 'touch' } }, 'broken/package.json': '{' },
+      finds: ['write .git/index', 'write .git/objects/'],
     },
     { run: 'lint-staged --version' },
   ],

@@ -1,13 +1,11 @@
 import { carries, derived, isKnown, PLAIN } from '../../../holes.ts';
 import type { Arguments } from '../../arguments.ts';
+import { parseDiff, patched, reversed } from '../../system/text/diffs.ts';
 import { smudge } from '../drivers.ts';
 import type { Git, Subcommands } from '../invocation.ts';
 import { contactRemote, serverOf } from '../transport.ts';
 
-const FILE_HEADER = /^--- "?([^\t\r\n"]+).*\r?\n\+\+\+ "?([^\t\r\n"]+).*\r?\n(?:@@ -0,0 .*\n((?:\+.*\r?\n?)*))?/gm;
-const RENAME = /^rename from (.+)\r?\nrename to (.+)/gm;
-
-/** States the files that patches change. The text of a new file is known, so that it can be followed if it is run. */
+/** States the files that patches change. */
 export function writePatched(args: Arguments, git: Git): void {
   const cx = git.top.in(args.value('--directory') ?? '.');
   const strip = (name: string): string =>
@@ -20,14 +18,9 @@ export function writePatched(args: Arguments, git: Git): void {
     const patch = git.cx.text(source);
     if (!isKnown(patch))
       cx.write('.', { tree: true, ...(carries(patch, 'fetched', 'decoded') && { content: derived(patch) }) });
-    for (const [, from = '', to = '', added] of patch.matchAll(FILE_HEADER)) {
-      const [before, after] = isReversed ? [to, from] : [from, to];
-      if (after === '/dev/null') cx.remove(strip(before));
-      else cx.write(strip(after), { content: added?.replace(/^\+/gm, '') });
-    }
-    for (const [, from = '', to = ''] of patch.matchAll(RENAME)) {
-      cx.copy(isReversed ? to : from, isReversed ? from : to);
-      cx.remove(isReversed ? to : from);
+    for (const diff of parseDiff(patch).map((forward) => (isReversed ? reversed(forward) : forward))) {
+      if (diff.to === '/dev/null') cx.remove(strip(diff.from));
+      else cx.edit(strip(diff.to), (text) => patched(text, diff));
     }
   }
 }
