@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
 import { carries, isKnown } from './holes.ts';
 import { readsSecret } from './reads.ts';
 import { type Remarks, stated } from './remarks.ts';
-import { absolute, isDevice, located, targetOf } from './targets.ts';
+import { absolute, isDevice, located, targetOf, withRandomPartsOpen } from './targets.ts';
 
 export interface RemoveOptions extends Remarks {
   /** Everything below the path too. */
@@ -34,12 +34,13 @@ export function change(
   if (isScratch(found.target, cx.places)) traits.push('scratch');
   if (carries(full, 'decoded') || (found.mayEscape && carries(full, 'secret'))) traits.push('suspect');
   if (found.mayEscape) cx.unknown('COMPUTED_TARGET', path, cx.inRequest);
-  const match = found.isGlob ? 'glob' : options.tree ? 'tree' : 'exact';
+  const target = withRandomPartsOpen(found.target);
+  const match = found.isGlob || target !== found.target ? 'glob' : options.tree ? 'tree' : 'exact';
   cx.analysis.report.add({
     class: 'file',
     op,
     match,
-    ...located(found, cx.origin(path)),
+    ...located({ ...found, target }, cx.origin(path)),
     ...stated({ ...options, traits }),
   });
   return found.isGlob ? undefined : found.target;

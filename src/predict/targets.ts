@@ -10,6 +10,14 @@ const isSystemLink = (path: string): boolean => path.lastIndexOf('/') === 0;
 export const isDevice = (path: string): boolean =>
   /^\/(dev\/(null|zero|full|u?random|tty\w*|std(in|out|err)|fd\/.*|pts\/.*)|proc\/self\/fd\/.*)$/.test(path);
 
+/**
+ * Stands for the random part of a temp file's name. Unlike a hole it is known text, so that what is written there can
+ * be followed when it is run. Effects show it as `*`.
+ */
+export const randomPart = (serial: number): string => `XXXXXX${serial}X`;
+
+export const withRandomPartsOpen = (path: string): string => path.replace(/XXXXXX\d+X/g, '*');
+
 export interface Target {
   /** A real path, a glob, or `*`. */
   readonly target: string;

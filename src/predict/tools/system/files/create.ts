@@ -1,4 +1,4 @@
-import { PLAIN } from '../../../holes.ts';
+import { randomPart } from '../../../targets.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
 import { below } from '../paths.ts';
@@ -35,18 +35,33 @@ export const mktemp = defineTool({
   values: '-p --suffix',
   expand(args, cx) {
     const [template = 'tmp.XXX'] = args.operands;
+    const made = cx.memo('mktemp', () => ({ count: 0 }));
     // BSD's `-t` takes a prefix, and adds the random part itself.
-    const name = (template.includes('XXX') ? template : `${template}.XXX`).replace(/X{3,}(?=[^X]*$)/, PLAIN);
+    const name = (template.includes('XXX') ? template : `${template}.XXX`).replace(
+      /X{3,}(?=[^X]*$)/,
+      randomPart(++made.count),
+    );
     const isInTemp = args.operands.length === 0 || args.has('-t -p --tmpdir');
     const directory = isInTemp ? args.value('-p --tmpdir') || cx.env('TMPDIR') || '/tmp' : undefined;
     const path = (directory === undefined ? name : below(directory, name)) + (args.value('--suffix') ?? '');
-    if (!args.has('-u --dry-run')) cx.write(path, { content: '' });
     cx.print(`${path}\n`);
+    if (args.has('-u --dry-run')) return;
+    if (args.has('-d --directory')) cx.makeDirectory(path);
+    else cx.write(path, { content: '' });
   },
   examples: [
     { run: 'touch "$(mktemp -d out.XXXXXX)/a"', finds: ['write out.*', 'write out.*/a'] },
     { run: 'mktemp -t job', env: { TMPDIR: 'tmp' }, finds: ['write tmp/job.*'] },
     { run: 'mktemp -p ~ --suffix .log', finds: ['write ~/tmp.*.log'], asks: true },
     { run: 'mktemp -u' },
+    {
+      run: `a=$(mktemp j.XXX) b=$(mktemp j.XXX); echo 'touch a' >$a; echo 'touch b' >$b; sh $a`,
+      finds: ['write j.*', 'write a'],
+    },
+    {
+      run: 'job=$(mktemp j.XXX); base64 -d a > "$job"; sh "$job"',
+      finds: ['write j.*', 'unknown DECODED_CODE'],
+      asks: true,
+    },
   ],
 });
