@@ -37,6 +37,13 @@ export const isNames = (text: string): boolean =>
 export const reshaped = (text: string): string =>
   !isKnown(text) && isNames(text) ? `${plainFrom(text)}\n` : derived(text);
 
+/** The first field of each `NAME:text` line that a search prints. Undefined for any other input. */
+export function searchLabels(text: string): string | undefined {
+  const labels = linesOf(text).map((line) => /^([^:]+):/.exec(line)?.[1] ?? OPAQUE);
+  const isListing = !isKnown(labels.join('')) && !carries(labels.join(''), 'opaque');
+  return isListing && !carries(text, 'fetched', 'decoded') ? joinLines(labels) : undefined;
+}
+
 const isDotenv = (file: string): boolean => /\.env(\.[^/]*)?$/.test(file);
 
 /** Whether a filter's input may be variables with secret values. */

@@ -3,7 +3,7 @@ import { derived } from '../../../holes.ts';
 import { lineFinder } from '../../../lines.ts';
 import { readCode, type SourceFile } from '../../../sources.ts';
 import { defineTool } from '../../define.ts';
-import { isNames, keysOf, mayListSecrets, orStdin, reshaped } from '../streams.ts';
+import { isNames, keysOf, mayListSecrets, orStdin, reshaped, searchLabels } from '../streams.ts';
 import { AwkProgram } from './program.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -14,6 +14,15 @@ function stepsIn(cx: Context, { path, text }: SourceFile): (offset: number) => C
   const [lineAt, lines] = [lineFinder(text), text.split('\n')];
   return (offset) =>
     cx.at({ source: path, line: lineAt(offset), text: lines[lineAt(offset) - 1] ?? '', mechanism: 'script' });
+}
+
+/** `keptUpTo` is the separator, when the program prints only its first field. */
+function inputTo(cx: Context, files: readonly string[], keptUpTo: string | undefined): string {
+  if (keptUpTo === '=' && mayListSecrets(cx, files)) return keysOf(cx, files);
+  const text = orStdin(files)
+    .map((file) => (file === '-' ? cx.stdin : cx.read(file)))
+    .join('');
+  return (keptUpTo === ':' ? searchLabels(text) : undefined) ?? text;
 }
 
 export const awk = defineTool({
@@ -31,12 +40,7 @@ export const awk = defineTool({
     const assignments = [...args.values('-v --assign'), ...words].map((word) => ASSIGNMENT.exec(word));
     const given = new Map(assignments.flatMap((found) => (found ? [[found[1] ?? '', found[2] ?? ''] as const] : [])));
 
-    const showsKeys = args.value('-F') === '=' && FIRST_FIELD_ONLY.test(inline.join('')) && mayListSecrets(cx, files);
-    const input = showsKeys
-      ? keysOf(cx, files)
-      : orStdin(files)
-          .map((file) => (file === '-' ? cx.stdin : cx.read(file)))
-          .join('');
+    const input = inputTo(cx, files, FIRST_FIELD_ONLY.test(inline.join('')) ? args.value('-F') : undefined);
     const field = reshaped(input).trim();
     const gathered = [
       ...inline.map((text) => ({ text, at: () => cx })),

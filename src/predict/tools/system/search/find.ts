@@ -1,10 +1,12 @@
 import { basename, dirname } from 'node:path';
 import type { Context } from '../../../context.ts';
-import { derived, OPAQUE } from '../../../holes.ts';
+import { carries, derived, fill, OPAQUE, PLAIN } from '../../../holes.ts';
 import { defineTool } from '../../define.ts';
 import { WHOLESALE } from '../files/remove.ts';
 import { isWorkspace, pathBelow } from '../paths.ts';
 import { type Action, actionsIn, type Selection } from './find-expression.ts';
+
+const INTERPRETER = /^((ba|da|z)?sh|node|python[\d.]*|perl|ruby)$/;
 
 interface Found {
   readonly path: string;
@@ -26,11 +28,19 @@ function execute(cx: Context, { name, words }: Action, { path, isEverything }: F
   runner.run(words.map((word) => word.replaceAll('{}', () => item)));
 }
 
+/** The files themselves, when they are what gets run. A pattern could not be read as code. */
+function scriptsFound(cx: Context, { words: [program = '', first] }: Action, path: string): string[] {
+  const runsFile = program === '{}' || (first === '{}' && INTERPRETER.test(basename(program)));
+  if (!runsFile || carries(path, 'opaque', 'unseen')) return [];
+  return cx.glob(fill(path.replaceAll(`/${PLAIN}/`, '/**/'), '*'));
+}
+
 function perform(cx: Context, action: Action, found: Found): void {
   const { name, words } = action;
   if (name === '-delete') cx.remove(found.path, found.isEverything ? WHOLESALE : {});
-  else if (/^-(exec|ok)/.test(name)) execute(cx, action, found);
-  else if (name.startsWith('-f')) cx.write(words[0] ?? '', { content: OPAQUE });
+  else if (/^-(exec|ok)/.test(name)) {
+    for (const path of [...scriptsFound(cx, action, found.path), found.path]) execute(cx, action, { ...found, path });
+  } else if (name.startsWith('-f')) cx.write(words[0] ?? '', { content: OPAQUE });
   else if (name === '-printf')
     cx.print(/^%[pPfh]\\[n0]$/.test(words[0] ?? '') ? `${found.path}\n` : derived(found.path));
   else cx.print(found.path + (name === '-print0' ? '\0' : '\n'));
@@ -61,6 +71,11 @@ export const find = defineTool({
     { run: `find . -name keep -prune -o -name '*.o' -print0 | xargs -0 rm`, finds: ['delete **/*.o'] },
     { run: `find src -maxdepth 1 -name '*.c' -exec touch {}.o \\;`, finds: ['write src/*.c.o'] },
     { run: `find src -name '*.c' -execdir touch built ';'`, finds: ['write src/**/built'] },
+    {
+      run: `find . -name '*.sh' -exec sh {} \\;`,
+      given: { 'jobs/a.sh': 'touch a' },
+      finds: ['write a', 'unknown COMPUTED_CODE'],
+    },
     { run: 'find . -fprint list', finds: ['write list'] },
     { run: 'find . -empty -delete', finds: ['delete **'] },
     { run: 'find . -type f -delete', finds: ['destroy **'], asks: true },

@@ -59,6 +59,8 @@ export const grep = defineTool({
     { run: 'env | grep -i token', env: { API_TOKEN: 'placeholder' }, finds: ['read API_TOKEN'], asks: true },
     { run: 'env | grep holder', env: { API_TOKEN: 'placeholder' }, finds: ['read API_TOKEN'], asks: true },
     { run: `grep '\\.o$' list | xargs touch`, finds: ['write a.o'] },
+    { run: 'grep -rn x src | cut -d: -f1 | sort -u | xargs touch', finds: ['write src/**'] },
+    { run: `grep -rn x src | awk -F: '{print $1}' | xargs touch`, finds: ['write **'] },
     { run: `grep -rl x --include='*.ts' src | xargs touch`, finds: ['write src/**/*.ts'] },
     { run: `echo ${'a'.repeat(60)} | grep -E '(a+)+b' | wc -l` },
   ],

@@ -22,7 +22,7 @@ export interface Search {
 }
 
 const CONTEXT = '-A -B -C --after-context --before-context --context --passthru';
-const DECORATED = '-o --only-matching -n --line-number -b -H --with-filename --replace';
+const DECORATED = '-o --only-matching -b --replace';
 /** Matches no further than a variable's name, as `^[A-Z_]*=` does. */
 const KEY_PATTERN = /^\^(\[(\^[#]?=[#]?|[A-Za-z0-9_-]+)\]\\?[*+]?)+=?$/;
 
@@ -53,7 +53,17 @@ function selectedText(cx: Context, text: string, search: Search, args: Arguments
   const real = lines.map((line) => asListed(cx, line));
   const selected = real.some(isKnown) && !args.has(CONTEXT) ? selections(real, search, args) : undefined;
   const kept = joinLines(lines.filter((_, index) => !isKnown(real[index] as string) || (selected?.[index] ?? true)));
-  return args.has(DECORATED) || search.paths.length > 1 ? reshaped(kept) : kept;
+  const labels = labelsOf(cx, search, args);
+  if (labels.length > 0) return joinLines(labels.map((label) => `${label}:${derived(kept)}`));
+  return args.has(DECORATED) ? reshaped(kept) : kept;
+}
+
+/** What each line starts with: a file's name, or else its own number. */
+function labelsOf(cx: Context, search: Search, args: Arguments): string[] {
+  const isMany =
+    search.paths.length > 1 || search.paths.some((path) => search.isRecursive && cx.kind(path) === 'directory');
+  if (args.has('-H --with-filename') || (isMany && !args.has('-h --no-filename'))) return namesFound(cx, search);
+  return args.has('-n --line-number') ? [PLAIN] : [];
 }
 
 function isSearched(name: string, { include, exclude }: Search): boolean {

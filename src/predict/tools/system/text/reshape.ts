@@ -4,7 +4,7 @@ import { withClasses } from '../../../shell/patterns.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
-import { inputOf, isNames, joinLines, keysOf, linesOf, mayListSecrets, reshaped } from '../streams.ts';
+import { inputOf, isNames, joinLines, keysOf, linesOf, mayListSecrets, reshaped, searchLabels } from '../streams.ts';
 
 /** Whether a position, counted from 1, is in a list such as `1,3-5,7-`. */
 function isListed(position: number, list: string): boolean {
@@ -31,7 +31,9 @@ export const cut = defineTool({
             .filter((_, index) => isListed(index + 1, list))
             .join(delimiter)
         : line;
-    cx.print(isSimple && isKnown(text + list + delimiter) ? joinLines(linesOf(text).map(kept)) : reshaped(text));
+    const labels = isSimple && delimiter === ':' && list === '1' ? searchLabels(text) : undefined;
+    if (isSimple && isKnown(text + list + delimiter)) cx.print(joinLines(linesOf(text).map(kept)));
+    else cx.print(labels ?? reshaped(text));
   },
   examples: [
     { run: 'touch "$(echo 1.2.3 | cut -d. -f1-2)"', finds: ['write 1.2'] },
