@@ -4,7 +4,7 @@ import { Exhausted, LIMITS } from './budget.ts';
 import type { Context } from './context.ts';
 import { takeUnreported } from './environment.ts';
 import { carries, derived, fill, isKnown } from './holes.ts';
-import { binTarget, findProgram, isLocalProgram, isSystemProgram, packageOf } from './programs.ts';
+import { binTarget, findProgram, isLocalProgram, isSystemProgram, mayArriveOnPath, packageOf } from './programs.ts';
 import { readCode, vetCode } from './sources.ts';
 import { applyRule } from './tools/apply.ts';
 import { namesIn } from './tools/arguments.ts';
@@ -86,6 +86,7 @@ export function launch(caller: Context, argv: readonly string[]): void {
   else if (path !== undefined) runFile(cx, name.includes('/') ? name : path, words);
   else {
     if (name.includes('/')) readCode(cx, name);
+    else if (mayArriveOnPath(cx)) cx.unknown('NOT_ON_DISK', name);
     else cx.unknown('ABSENT', `${name} is not on PATH`);
     runUnread(cx, words);
   }

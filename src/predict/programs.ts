@@ -18,6 +18,10 @@ export function findProgram(cx: Context, name: string): string | undefined {
   return undefined;
 }
 
+/** Whether the command itself has put programs on PATH that cannot be seen yet, as an install does. */
+export const mayArriveOnPath = (cx: Context): boolean =>
+  (cx.env('PATH') ?? '').split(':').some((entry) => isKnown(entry) && cx.analysis.files.isUnsettled(cx.path(entry)));
+
 /** The script behind an entry of node_modules/.bin: a link, or with pnpm a small shell script. */
 export function binTarget(cx: Context, path: string): string {
   const real = cx.real(path);
