@@ -12,7 +12,7 @@ function subcommand(rule: Rule, name: string | undefined): Rule | undefined {
 
 function carryOut(rule: Rule, args: Arguments, cx: Context): void {
   if (rule.switches !== undefined) {
-    const known = namesIn([rule.switches, rule.attached, valueOptions(rule)].join(' '));
+    const known = namesIn([rule.switches, rule.attached, rule.optional, valueOptions(rule)].join(' '));
     for (const { name } of args.options) if (!known.includes(name)) cx.unknown('UNMODELLED', `${args.program} ${name}`);
   }
   const shown = [...args.values(rule.reads ?? ''), ...(rule.operands === 'read' ? args.operands : [])];
@@ -43,7 +43,8 @@ export function applyRule(
     const [name, ...rest] = operands;
     const inner = subcommand(rule, name);
     if (inner) {
-      const merged = { longOnly: rule.longOnly, ...inner, values: `${syntax.values} ${inner.values ?? ''}` };
+      const { longOnly, optional } = rule;
+      const merged = { longOnly, optional, ...inner, values: `${syntax.values} ${inner.values ?? ''}` };
       applyRule(merged, [`${program} ${name}`, ...rest], cx, options);
       return;
     }

@@ -4,6 +4,8 @@ export interface Syntax {
   readonly values?: string;
   /** Options whose value is optional and must be attached, as in `-i.bak`. */
   readonly attached?: string;
+  /** Options that take the next word as their value, unless that is another option. */
+  readonly optional?: string;
   /** Options have long names after one dash (`-name`), so letters do not cluster. */
   readonly longOnly?: boolean;
   /** Options end at the first operand, as for a program that runs another. */
@@ -39,9 +41,12 @@ export class Arguments {
     this.program = program;
     this.words = words;
     this.options = [...inherited];
-    const takesValue = new Set(namesIn(syntax.values));
+    const values = new Set(namesIn(syntax.values));
+    const optional = new Set(namesIn(syntax.optional));
     const attached = new Set(namesIn(syntax.attached));
     const pending = words.toReversed();
+    const takesValue = (name: string): boolean =>
+      values.has(name) || (optional.has(name) && /^[^-]/.test(pending.at(-1) ?? ''));
     for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
       if (word === '--') {
         this.dashesAt = this.operands.length;
@@ -50,13 +55,14 @@ export class Arguments {
       if (!/^-./.test(word)) {
         this.operands.push(word);
         if (syntax.stopsAtOperand) break;
-      } else if (word.startsWith('--') || syntax.longOnly || takesValue.has(word)) {
+      } else if (word.startsWith('--') || syntax.longOnly || takesValue(word)) {
         const [, name = word, value] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-        this.options.push({ name, value: value ?? (takesValue.has(name) ? pending.pop() : undefined) });
+        this.options.push({ name, value: value ?? (takesValue(name) ? pending.pop() : undefined) });
       } else {
         for (let at = 1; at < word.length; at++) {
           const [name, rest] = [`-${word[at]}`, word.slice(at + 1)];
-          const value = takesValue.has(name) ? rest || pending.pop() : attached.has(name) ? rest : undefined;
+          const isValued = rest ? values.has(name) : takesValue(name);
+          const value = isValued ? rest || pending.pop() : attached.has(name) ? rest : undefined;
           this.options.push({ name, value });
           if (value !== undefined) break;
         }
