@@ -1,7 +1,7 @@
 import { derived } from '../../../holes.ts';
 import { joinLines, linesOf } from '../streams.ts';
 
-export interface Hunk {
+interface Hunk {
   readonly start: number;
   readonly before: string[];
   readonly after: string[];
