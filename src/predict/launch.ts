@@ -28,7 +28,7 @@ function ruleFor(cx: Context, name: string, path: string | undefined): Tool | un
 
 /** A program that cannot be read may show its input and any file that it is given. */
 function runUnread(cx: Context, words: readonly string[]): void {
-  const files = words.filter((word) => /^[^-\s][^\n]{0,255}$/.test(word) && /[./]/.test(word));
+  const files = words.filter((word) => /^[^-\s][^\n]{0,255}$/.test(word) && /[./]/.test(word) && !word.includes('://'));
   cx.print(derived(cx.stdin, ...files.map((file) => (cx.kind(file) ? cx.read(file) : ''))));
 }
 

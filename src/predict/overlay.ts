@@ -93,6 +93,8 @@ export class Overlay {
   /** `written` is undefined for a tool's output whose source is the project itself. The file on disk stands for it. */
   write(real: string, written: Version, { append = false, certain = true } = {}): void {
     const before = this.#versionsOf(real);
+    // A tool makes the directories for its output. A redirect does not.
+    if (written === undefined) this.makeDirectory(dirname(real));
     if (written === undefined || 'unreadable' in written) this.#put(real, before);
     else if (!append) this.#replace(real, () => [written], certain);
     else this.#put(real, () => before().map((old) => ({ ...written, text: textOf(old) + written.text })));
@@ -162,7 +164,6 @@ export class Overlay {
   #put(real: string, versions: Versions): void {
     let computed: readonly Version[] | undefined;
     this.#files.set(real, () => (computed ??= versions()));
-    this.makeDirectory(dirname(real));
   }
 }
 

@@ -15,7 +15,7 @@ export function assignedValue(shell: Shell, { name, value, index, append }: Assi
   const before = shell.get(name);
   const items = [...itemsOf(before)];
   const key = index ? expandText(shell, index) : '0';
-  const position = shell.slot(` keys ${name}`).values.some(Boolean) ? undefined : numberIn(shell, key);
+  const position = shell.mayBeOn(` keys ${name}`) ? undefined : numberIn(shell, key);
   if (position === undefined || position > items.length || position < 0) {
     // Keys are not tracked: from here on, any subscript may give any item.
     shell.put(` keys ${name}`, 'on');
@@ -34,5 +34,6 @@ export function runAssignment(shell: Shell, assignment: Assignment): void {
 /** Remembers what a name holds, to be put back when the running function returns. */
 export function makeLocal(shell: Shell, name: string): void {
   const shadowed = shell.shadowed.at(-1);
-  if (shadowed && !shadowed.has(name)) shadowed.set(name, shell.slotToRestore(name));
+  if (!shadowed || shadowed.has(name)) return;
+  for (const key of [name, ` export ${name}`]) shadowed.set(key, shell.slotToRestore(key));
 }

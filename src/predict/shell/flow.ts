@@ -52,7 +52,6 @@ function runPipeline(shell: Shell, { commands, prefixes }: Pipeline): Status {
   const [only] = commands;
   if (only && commands.length === 1) {
     const status = runNode(shell, only);
-    shell.learn = undefined;
     return isNegated ? not(status) : status;
   }
   let { stdin } = shell.cx;
@@ -109,6 +108,13 @@ function runCase(shell: Shell, { word, items }: Case): Status {
 function runNode(shell: Shell, node: Node): Status {
   shell.cx.analysis.budget.spend();
   shell.learn = undefined;
+  const status = runByType(shell, node);
+  // Only the status of a lone `cd` says where the shell is.
+  if (node.type !== 'Command' || !/^(cd|pushd)$/.test(node.name?.text ?? '')) shell.learn = undefined;
+  return status;
+}
+
+function runByType(shell: Shell, node: Node): Status {
   const atNode = (run: () => Status): Status => shell.eachWay(() => shell.within({ node }, run));
   switch (node.type) {
     case 'Command':
@@ -164,6 +170,7 @@ export function runStatements(shell: Shell, statements: readonly Statement[]): S
     if (shell.learn && command !== statements[0]?.command && shell.slot(' set e').values.every(Boolean))
       shell.learn(true);
     status = noted(shell, background ? shell.subshell(() => runNode(shell, command)) || true : runNode(shell, command));
+    if (background) shell.learn = undefined;
   }
   return status;
 }

@@ -42,7 +42,7 @@ function lookUp(shell: Shell, name: string, index: string | undefined): readonly
   const items = itemsOf(value);
   if (index === '@' || index === '*') return items;
   const position = isPositional ? Number(name) - 1 : numberIn(shell, index ?? '0');
-  const isAssociative = index !== undefined && shell.slot(` keys ${name}`).values.some(Boolean);
+  const isAssociative = index !== undefined && shell.mayBeOn(` keys ${name}`);
   if (position === undefined || isAssociative) return [(shell.paths.pick(items) as string | undefined) ?? ''];
   const item = items.at(position) ?? (countOf(items) === PLAIN ? items.at(-1) : undefined);
   return item === undefined ? undefined : [item];

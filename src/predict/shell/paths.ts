@@ -86,7 +86,9 @@ export class Paths {
     const reachable = this.#landings.slice(subshell).filter((landing) => landing.jump === jump);
     const target =
       reachable.at(-Math.min(levels, reachable.length)) ??
-      (jump === 'return' && subshell > 0 ? this.#landings[subshell] : undefined);
+      (jump === 'return' && this.#landings.some((landing) => landing.jump === jump)
+        ? this.#landings[subshell]
+        : undefined);
     if (!target) return;
     this.#arrive(target, status);
     this.live = false;

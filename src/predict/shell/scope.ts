@@ -34,7 +34,10 @@ export function isSame(a: Value, b: Value): boolean {
 /** One value that stands for all of them. */
 export function merged(values: readonly Value[]): Value {
   if (values.some(isDefinition)) return values.findLast(isDefinition);
-  return values.some(isList) ? [anyOf(values.flatMap(itemsOf))] : anyOf(values.map((value) => itemsOf(value)[0] ?? ''));
+  if (!values.some(isList)) return anyOf(values.map((value) => itemsOf(value)[0] ?? ''));
+  // Twice, because text joined to a list attaches only to its first or last item.
+  const item = anyOf(values.flatMap(itemsOf));
+  return [item, item];
 }
 
 export function union(slots: readonly Slot[]): Slot {

@@ -52,7 +52,6 @@ export class Shell {
   /** Narrows the state once it is known whether the last command succeeded. */
   learn: ((succeeded: boolean) => void) | undefined;
   readonly layer: Layer;
-  readonly #exported = new Set<string>();
   readonly run: (statements: readonly Statement[]) => Status;
 
   constructor(cx: Context, script: Script, run: (shell: Shell, statements: readonly Statement[]) => Status) {
@@ -109,11 +108,21 @@ export class Shell {
     );
     this.paths.scope.changes.set(name, { values: bounded, guessed });
     if (isSecretName(name)) for (const value of values.flatMap(itemsOf)) this.cx.analysis.report.secrets.add(value);
-    if (this.#isExported(name) || this.paths.scope.get(' set a')?.values.includes('on')) this.export(name);
+    if (this.mayBeOn(' set a')) this.export(name);
+    else if (this.#fromParent(name) !== undefined || this.mayBeOn(` export ${name}`)) this.#noteChange(name);
   }
 
   export(name: string): void {
-    this.#exported.add(name);
+    this.put(` export ${name}`, 'on');
+    this.#noteChange(name);
+  }
+
+  /** Whether a switch in the shell's own state is on, on any path. */
+  mayBeOn(name: string): boolean {
+    return this.paths.scope.get(name)?.values.includes('on') ?? false;
+  }
+
+  #noteChange(name: string): void {
     const isChanged = this.paths.scope
       .get(name)
       ?.values.some((value) => value !== undefined && value !== this.#fromParent(name));
@@ -150,7 +159,6 @@ export class Shell {
     const before = new Set(unreported.keys());
     const status = this.paths.landing('exit', body, [...this.captures]);
     for (const name of unreported.keys()) if (!before.has(name)) unreported.delete(name);
-    this.learn = undefined;
     return status;
   }
 
@@ -193,12 +201,9 @@ export class Shell {
     return changed === undefined ? this.cx.analysis.snapshot.environment[name] : (changed ?? undefined);
   }
 
-  #isExported(name: string): boolean {
-    return this.#exported.has(name) || this.#fromParent(name) !== undefined;
-  }
-
   #exportedValue(name: string): string | null | undefined {
-    if (!this.#exported.has(name) || !this.paths.scope.get(name)) return undefined;
+    if (!this.paths.scope.get(name) || (this.#fromParent(name) === undefined && !this.get(` export ${name}`)))
+      return undefined;
     return itemsOf(this.get(name))[0] ?? null;
   }
 }

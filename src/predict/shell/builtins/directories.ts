@@ -5,20 +5,21 @@ import { CWD, type Shell } from '../shell.ts';
 import type { Builtins } from './builtin.ts';
 
 const STACK = ' directories';
+const IF_DONE = ' cwd if done';
+const IF_FAILED = ' cwd if failed';
 
 function changeDirectory(shell: Shell, directory: string): Status {
   const cx = shell.here();
   // `cd` takes `..` from the path as written, which the kernel does not.
   const after = cx.in(cx.path(directory)).cwd;
   shell.put('OLDPWD', cx.cwd);
-  if (!isKnown(after) || cx.kind(after) === 'directory' || cx.analysis.files.isUnsettled(after)) {
-    shell.put(CWD, after);
-    return isKnown(after) || undefined;
-  }
-  // It may fail, and what follows a failed `cd` runs in the old directory.
-  shell.put(CWD, after, cx.cwd);
-  shell.learn = (succeeded) => shell.put(CWD, succeeded ? after : cx.cwd);
-  return undefined;
+  const isThere = !isKnown(after) || cx.kind(after) === 'directory' || cx.analysis.files.isUnsettled(after);
+  // What follows a failed `cd` runs in the old directory.
+  shell.put(IF_DONE, after);
+  shell.put(IF_FAILED, isThere ? after : cx.cwd);
+  shell.put(CWD, ...(isThere ? [after] : [after, cx.cwd]));
+  shell.learn = (succeeded) => shell.put(CWD, ...shell.slot(succeeded ? IF_DONE : IF_FAILED).values);
+  return (isThere && isKnown(after)) || undefined;
 }
 
 const operandOf = (words: readonly string[]): string | undefined => words.find((word) => !/^-[LPen-]+$/.test(word));

@@ -99,7 +99,10 @@ export const variables: Builtins = {
     const args = new Arguments('unset', words, {});
     for (const name of args.operands) {
       if (args.has('-f')) shell.put(` function ${name}`, undefined);
-      else assignNamed(shell, name, undefined);
+      else {
+        assignNamed(shell, name, undefined);
+        shell.put(` export ${name}`, undefined);
+      }
     }
     return true;
   },
