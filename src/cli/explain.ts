@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { shellAction } from '../actions/shell.ts';
 import { classesOf, VIEWS } from '../effects/effect.ts';
 import { draft } from '../gate/draft.ts';
+import type { Boundary } from '../record/record.ts';
 import { renderTree } from '../review/tree.ts';
 import { defineCommand, usageError } from './command.ts';
 import { commandText } from './command-text.ts';
@@ -20,7 +21,7 @@ export const explain = defineCommand({
     const view = VIEWS.find((name) => name === (options.view ?? 'metadata'));
     if (!view) throw usageError('explain', `\`${options.view}\` is not a view; use ${VIEWS.join(', ')}`);
     const input = { command: commandText('explain', operands), cwd: options.cwd ?? '.', env: process.env };
-    const boundary = { confined: false, recheck: { skipped: 'nothing is run' } } as const;
+    const boundary = (): Boundary => ({ confined: false, recheck: { skipped: 'nothing is run' } });
     // Nothing is stored, so keyed digests get a key that is thrown away.
     const record = await draft(
       { action: shellAction, input, requester: { host: 'cli' }, boundary, view },

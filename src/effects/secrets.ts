@@ -24,11 +24,13 @@ export function isSecretFile(path: string, home: string): boolean {
 
 const SECRET_NAME =
   /(^|_)(TOKEN|SECRETS?|PASS|PASSPHRASE|CREDENTIALS?|PAT|AUTH|(API|ACCESS|PRIVATE|SIGNING|MASTER|LICENSE|ENCRYPTION|DEPLOY|SSH|APP)_?KEY)(_|$)|PASSW(OR)?D|(AUTH|ACCESS|API)TOKEN|_PWD$/;
+/** `STRIPE_KEY` in capitals is a credential, where `sort_key` is not. */
+const SERVICE_KEY = /^[A-Z\d_]+(?<!CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PUBLIC|PUB|GPG|PROJECT|OBJECT|S3)_KEY$/;
 const DESCRIBES_A_SECRET =
   /_(FILE|PATH|DIR|URL|URI|NAME|TYPE|SOCK|HOST|PORT|USER|LENGTH|COUNT|LIMIT|TTL|ENABLED|MODE|HELPER|ID|RE|REGEX|PATTERN)$/;
 
 /** Whether the name of a variable, option or key says that its value is a credential. */
 export function isSecretName(name: string): boolean {
   const words = name.replace(/([a-z\d])([A-Z])|[-.]/g, '$1_$2').toUpperCase();
-  return SECRET_NAME.test(words) && !DESCRIBES_A_SECRET.test(words);
+  return (SECRET_NAME.test(words) || SERVICE_KEY.test(name)) && !DESCRIBES_A_SECRET.test(words);
 }

@@ -8,12 +8,12 @@ import type { History, LedgerView } from '../ledger/view.ts';
 import { OPEN_STATES, type State } from '../monitor/event.ts';
 import { obstacle, type Refusal, refuse } from '../monitor/monitor.ts';
 import { canonical, sha256 } from '../record/digest.ts';
-import type { ActionRecord } from '../record/record.ts';
+import type { ActionRecord, Json } from '../record/record.ts';
 import { redactor } from '../record/redact.ts';
 import { renderCard } from '../review/card.ts';
 import { shortId } from '../review/history.ts';
 import { byDecision, byDifferences, byPolicy, byReport, type Decision, type Report } from './changes.ts';
-import { draft, type Request } from './draft.ts';
+import { draft, type Request, requestDigest } from './draft.ts';
 import { type Rechecker, recheck } from './recheck.ts';
 
 export interface Proposal {
@@ -122,6 +122,11 @@ export class Gate {
     return this.#change(id, (transaction, history) =>
       transaction.append(history, ...byReport(history, report, transaction.now)),
     );
+  }
+
+  /** Whether a request is the one that a record was made for. The stored text is redacted, and cannot tell. */
+  isRequestOf({ invocation }: ActionRecord, requested: Json): boolean {
+    return requestDigest(this.#ledger.digestKey, requested) === invocation.keyed;
   }
 
   /** The newest record of one call. */

@@ -1,8 +1,5 @@
 import type { Report } from '../gate/changes.ts';
 import type { Gate, Proposal } from '../gate/gate.ts';
-import { stateDirectory } from '../ledger/home.ts';
-import { readKeys } from '../ledger/keys.ts';
-import { canonical, keyedDigest } from '../record/digest.ts';
 import { hasCheckLine, recordYes, stillHolds } from './asked-call.ts';
 import { checkLine } from './check-line.ts';
 import { REFUSED } from './launcher.ts';
@@ -20,21 +17,16 @@ const REPORTS: Readonly<Record<Ending['kind'], Report>> = {
 };
 
 /** Whether the host ran the record's command, with its check line if it had one. */
-function isAsRecorded({ command: ran, env }: ShellCall, proposal: Proposal): boolean {
+function isAsRecorded(gate: Gate, { command: ran, env }: ShellCall, proposal: Proposal): boolean {
   const line = hasCheckLine(proposal) ? checkLine(proposal.id, env) : '';
-  if (!ran.startsWith(line)) return false;
-  const command = ran.slice(line.length);
-  const { summary, requested, keyed } = proposal.record.invocation;
-  if (command === summary) return true;
-  // The stored text is redacted, so only the keyed digest can tell.
-  const key = readKeys(stateDirectory(env))?.digest;
-  return key !== undefined && keyedDigest(key, canonical([{ ...(requested as object), command }])) === keyed;
+  const requested = { ...(proposal.record.invocation.requested as object), command: ran.slice(line.length) };
+  return ran.startsWith(line) && gate.isRequestOf(proposal.record, requested);
 }
 
 /** Stores a call that no record led to. It goes by way of `unknown`, so that it never reads as approved. */
 async function recordUnannounced(gate: Gate, call: ShellCall, { kind, exit }: Ending): Promise<void> {
   const detail = 'the host started this call without a record, and this one was made afterwards';
-  const { id } = await proposeCall(gate, call, { cannotRecheck: detail });
+  const { id } = await proposeCall(gate, call, { whyNoRecheck: () => detail });
   await gate.conclude(id, { outcome: 'unknown', detail });
   // That status may be from a check line whose record is gone, and then nothing ran.
   if (kind !== 'aborted' && exit !== REFUSED) await gate.conclude(id, { ...REPORTS[kind], exit });
@@ -66,7 +58,7 @@ export async function recordEnding(gate: Gate, call: ShellCall, ending: Ending):
   if (id === undefined) return;
   const proposal = await gate.findCall({ host, session, call: id });
   if (!proposal || proposal.state === 'denied') return recordUnannounced(gate, call, ending);
-  if (isAsRecorded(call, proposal)) return conclude(gate, proposal, ending);
+  if (isAsRecorded(gate, call, proposal)) return conclude(gate, proposal, ending);
   await gate.conclude(proposal.id, { outcome: 'unknown', detail: "the host's input differed from this record" });
   return recordUnannounced(gate, call, ending);
 }

@@ -11,17 +11,20 @@ export interface ShellCall extends ShellInput {
 /** What a host cannot safely do for one call, each with its reason. */
 export interface Limits {
   readonly cannotAsk?: string;
-  readonly cannotRecheck?: string;
+  whyNoRecheck(): string | undefined;
 }
 
-export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, cannotRecheck }: Limits): Promise<Proposal> {
+export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, whyNoRecheck }: Limits): Promise<Proposal> {
   const { requester, narration, ...input } = call;
   return gate.propose({
     action: shellAction,
     input,
     requester,
     narration,
-    boundary: { confined: false, recheck: cannotRecheck ? { skipped: cannotRecheck } : true },
+    boundary(route) {
+      const skipped = route === 'ask' ? whyNoRecheck() : 'only a call that asks gets a check line';
+      return { confined: false, recheck: skipped ? { skipped } : true };
+    },
     refusal: cannotAsk,
   });
 }

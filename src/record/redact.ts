@@ -12,12 +12,13 @@ const VALUE = String.raw`(\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'\`&;|,)]+)`;
 
 /** Places where a credential goes. The first group stays, and the second is struck. */
 const POSITIONS = [
-  /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g,
+  /(:\/\/?[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g,
   /(https?:\/\/)([\w.~%-]{16,500})(?=@)/g,
   /(\b(?:Bearer|Basic) +)([\w.~+/=-]{8,})/g,
   /(\b(?:authorization|cookie)["']?: *["']?)([^"'\n]+)/gi,
   /((?:\s-u|\s--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,200}:)([^\s"']*[^\s"'\d][^\s"']*)/g,
   /([?&](?:key|sig|signature|code|x-amz-signature)=)([^\s"'&]+)/gi,
+  /(\b(?:echo|printf)(?: -n| ["']?%s["']?)? +["']?)([^\s"'|]+)(?=["']? *\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S|secret (?:set|put)))/g,
   /(hooks\.slack\.com\/|discord\.com\/api\/webhooks\/)([^\s"']+)/g,
   new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p)${VALUE}`, 'g'),
   new RegExp(String.raw`(\b(?:sshpass|login)\b[^\n|;&]{0,200}? -p ?|\bredis-cli\b[^\n|;&]{0,200}? -a )${VALUE}`, 'g'),
@@ -33,11 +34,13 @@ const VALUE_HERE = new RegExp(VALUE, 'y');
 
 /** `$TOKEN` and `process.env.TOKEN` say where a secret comes from, and are not one. */
 const isReference = (value: string): boolean =>
-  /^["']?(\$[{(]?[A-Za-z_]\w*\}?["']?$|process\.env|os\.(get)?env|\[redacted)/.test(value);
+  /^["']?([A-Za-z]+ )?(\$[{(]?[A-Za-z_]\w*\}?["']?$|process\.env|os\.(get)?env|\[redacted)/.test(value);
 
 /** The credentials in a text, by their place or their name. */
 function* secretsIn(text: string): Generator<{ value: string; end: number }> {
   for (const { 0: value, index } of text.matchAll(ISSUED)) yield { value, end: index + value.length };
+  // Most texts are paths, which have no place for a name or a position.
+  if (!/[\s:=]|hooks/.test(text)) return;
   for (const position of POSITIONS) {
     for (const { 0: all, 2: value = '', index } of text.matchAll(position)) {
       if (!isReference(value)) yield { value, end: index + all.length };
@@ -79,9 +82,6 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
   return copy;
 }
 
-/** Keys, class names and the like: too short or too plain to hold a credential beside its name. */
-const isPlainWord = (text: string): boolean => text.length < 16 && /^[\w./-]*$/.test(text);
-
 /**
  * Returns a function that strikes credentials from every string in a value: those that `known` lists, and those
  * that their format, place or name gives away.
@@ -92,7 +92,7 @@ export function redactor(known: readonly string[] = []): <T>(value: T) => T {
   function redact(text: string): string {
     let result = done.get(text);
     if (result === undefined) {
-      result = isPlainWord(text) ? text : strike(text, [...secretsIn(text)]);
+      result = strike(text, [...secretsIn(text)]);
       for (const secret of secrets) result = result.replaceAll(secret, MARK);
       result = result.toWellFormed();
       done.set(text, result);

@@ -112,7 +112,7 @@ test.each([
 
 test('a call that a host ran late and unchecked is recorded as such', async () => {
   const { home, gate } = await testGate();
-  const boundary = { confined: false, recheck: { skipped: 'a deny rule may match' } };
+  const boundary = () => ({ confined: false, recheck: { skipped: 'a deny rule may match' } });
   const proposal = await gate.propose(fakeRequest('upload', { boundary }));
   moveClock(2 * DAY);
   expect(await gate.conclude(proposal.id, { outcome: 'unobserved', exit: 3 })).toEqual(OK);

@@ -18,6 +18,6 @@ export function fakeAction(differences = []) {
 }
 
 export function fakeRequest(input = 'upload', more = {}) {
-  const boundary = { confined: false, recheck: true };
+  const boundary = () => ({ confined: false, recheck: true });
   return { action: fakeAction(), input, requester: { host: 'test' }, boundary, ...more };
 }

@@ -33,7 +33,7 @@ export function makeWorld(given = {}) {
   const env = { HOME: home, PATH: path.join(home, 'bin') };
   const explain = (command, { env: extra = {}, cwd = '.', view = undefined } = {}) => {
     const input = { command, cwd: path.resolve(workspace, cwd), env: { ...env, ...extra } };
-    const boundary = { confined: false, recheck: true };
+    const boundary = () => ({ confined: false, recheck: true });
     return draft({ action: shellAction, input, requester: { host: 'test' }, boundary, view }, KEY, 0);
   };
   return { root, home, workspace, env, put, explain };

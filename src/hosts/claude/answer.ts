@@ -25,10 +25,11 @@ const beforeCall: Handler = async (gate, event, env) => {
   const call = shellCallOf(event, env);
   await settleRefused(gate, call.requester, refusalFinder(text(event.transcript_path)));
   const cannotAsk = whyModeRefuses(text(event.permission_mode));
-  const cannotRecheck = call.requester.call
-    ? whyNotRewrite([call.command, checkLine('', env)], call.cwd, env)
-    : 'the host gave the call no id';
-  const proposal = await proposeCall(gate, call, { cannotAsk, cannotRecheck });
+  const whyNoRecheck = (): string | undefined =>
+    call.requester.call
+      ? whyNotRewrite([call.command, checkLine('', env)], call.cwd, env)
+      : 'the host gave the call no id';
+  const proposal = await proposeCall(gate, call, { cannotAsk, whyNoRecheck });
   const { id, card, record } = proposal;
 
   if (record.route === 'pass') return undefined;
