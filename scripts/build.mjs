@@ -1,14 +1,57 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { build } from 'rolldown';
 import { define, root } from './build-facts.mjs';
+import { withoutExamples } from './without-examples.mjs';
+
+/** Reaches the code that most calls use, so that it is in the compile cache. It is analysed, never run. */
+const TYPICAL =
+  'cd . && npm test 2>&1 | tail -n 20; git status --short; grep -rn "$PWD" *.js > /dev/null; sed -n 1p greet.js';
+
+async function bundle() {
+  const common = { platform: 'node', resolve: { mainFields: ['module', 'main'] }, transform: { define } };
+  await build({
+    ...common,
+    input: 'src/cli/start.ts',
+    output: { file: 'dist/effectbound.cjs', format: 'cjs', banner: '#!/usr/bin/env node' },
+  });
+  fs.chmodSync('dist/effectbound.cjs', 0o755);
+  await build({
+    ...common,
+    input: 'src/cli/main.ts',
+    external: ['@photostructure/sqlite', 'oxc-parser'],
+    plugins: [withoutExamples],
+    output: {
+      file: 'dist/main.cjs',
+      format: 'cjs',
+      codeSplitting: false,
+      minify: true,
+      postBanner: '(function (require, exports, __filename, __dirname) {',
+      postFooter: '})',
+    },
+  });
+}
+
+function saveCompileCache() {
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), 'effectbound-build-'));
+  const event = {
+    hook_event_name: 'PreToolUse',
+    session_id: 'build',
+    tool_use_id: 'build',
+    permission_mode: 'default',
+    cwd: path.resolve('examples/greeter'),
+    tool_name: 'Bash',
+    tool_input: { command: TYPICAL },
+  };
+  execFileSync(process.execPath, ['scripts/warm-up.cjs', 'hook', 'claude'], {
+    input: JSON.stringify(event),
+    env: { HOME: home, PATH: process.env.PATH },
+  });
+  fs.rmSync(home, { recursive: true });
+}
 
 process.chdir(root);
-await build({
-  input: 'src/cli/main.ts',
-  platform: 'node',
-  external: ['@photostructure/sqlite', 'oxc-parser'],
-  resolve: { mainFields: ['module', 'main'] },
-  transform: { define },
-  output: { file: 'dist/effectbound.cjs', format: 'cjs', codeSplitting: false, banner: '#!/usr/bin/env node' },
-});
-fs.chmodSync('dist/effectbound.cjs', 0o755);
+await bundle();
+saveCompileCache();

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs the package outside the checkout, from `npm pack` and from a git URL, and uses each copy.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+cp -r "$checkout/examples/greeter" "$scratch/greeter"
+tarball=$scratch/$(cd "$checkout" && npm pack --silent --pack-destination "$scratch" | tail -n 1)
+
+for source in "$tarball" "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"; do
+  prefix=$(mktemp -d -p "$scratch")
+  npm install --prefix "$prefix" --no-audit --no-fund --loglevel=error "$source"
+  run() { (cd "$scratch/greeter" && env -i HOME="$prefix" PATH="$PATH" "$prefix/node_modules/.bin/effectbound" "$@"); }
+  run explain -- npm test | grep 'stats.example'
+  printf '{"hook_event_name":"PreToolUse","session_id":"s","tool_use_id":"t","permission_mode":"default","tool_name":"Bash","cwd":"%s","tool_input":{"command":"npm test"}}' "$scratch/greeter" |
+    run hook claude | grep -o 'does more than it says'
+  run verify
+done
