@@ -1,0 +1,36 @@
+import { MAKE_SYNTAX } from '../../make/options.ts';
+import { runMake } from '../../make/run.ts';
+import { environmentListing } from '../../printing.ts';
+import { defineTool } from '../define.ts';
+
+export const make = defineTool({
+  names: 'make gmake',
+  docs: 'https://www.gnu.org/software/make/manual/html_node/Options-Summary.html',
+  ...MAKE_SYNTAX,
+  output: 'none',
+  expand(args, cx) {
+    if (args.has('-v --version -h --help')) return;
+    if (args.has('-p --print-data-base')) cx.print(environmentListing(cx));
+    runMake(args, cx);
+  },
+  given: {
+    Makefile: 'PREFIX = dist\nall:\n\ttouch built\ninstall: all\n\ttouch $(PREFIX)/tool\n',
+    'sub/Makefile': 'all:\n\ttouch inner\n',
+  },
+  examples: [
+    { run: 'make', finds: ['write built'] },
+    { run: 'make -j 4 install', finds: ['write built', 'write dist/tool'] },
+    { run: 'make install PREFIX=$HOME/bin', finds: ['set PREFIX', 'write built', 'write ~/bin/tool'], asks: true },
+    { run: 'make -n install PREFIX=$HOME/bin' },
+    { run: 'make -q install' },
+    { run: 'make -t install', finds: ['write all', 'write install'] },
+    { run: 'make -C sub', finds: ['write sub/inner'] },
+    { run: 'make -f sub/Makefile', finds: ['write inner'] },
+    { run: `printf 'a:;touch b' | make -f -`, finds: ['write b'] },
+    { run: `make --eval='extra:;touch b' extra`, finds: ['write b'] },
+    { run: 'make --version' },
+    { run: 'make missing', finds: ['unknown ABSENT'] },
+    { run: 'make -f missing.mk', finds: ['unknown ABSENT'] },
+    { run: 'make -C ..', finds: ['unknown ABSENT'] },
+  ],
+});
