@@ -80,6 +80,11 @@ export class Config {
     return isObject(this.value) ? Object.keys(this.value).map((key) => [key, this.get(key)]) : [];
   }
 
+  /** The same place, for a step that must not show what is there, such as an address with a credential in it. */
+  get withoutValue(): Config {
+    return new Config(this.file, undefined, this.#keys);
+  }
+
   /** The context one step further along, at this value's line. */
   step(cx: Context, mechanism: Mechanism, label?: string): Context {
     const text = this.string ?? this.#keys.join('.');
