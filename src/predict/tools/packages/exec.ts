@@ -49,7 +49,7 @@ function installedPackage(cx: Context, spec: Spec): Package | undefined {
 /** Whether an install earlier in the same request brings this command. */
 function isOnItsWay({ cx, root, current }: Session, word: string): boolean {
   if (!current || !cx.analysis.files.isUnsettled(`${root}/node_modules`)) return false;
-  return dependenciesOf(current).some(([name]) => [name, commandOf(name)].includes(word));
+  return dependenciesOf(current.manifest).some(([name]) => [name, commandOf(name)].includes(word));
 }
 
 /** The program that a word names without any download. */
@@ -85,7 +85,9 @@ interface Request {
 export function runPackage(session: Session, { argv, packages = [], call, prefersLocal }: Request): void {
   const [word = '', ...words] = argv;
   const mayFetch = !session.args.has('--no --no-install --no-yes -n') && session.settings.isOn('yes', true);
-  for (const cx of placesOf(session)) {
+  const cache = `${session.cx.places.home}/.npm/_npx`;
+  for (const place of placesOf(session)) {
+    const cx = place.withEnv({ PATH: `${place.env('PATH')}:${cache}` });
     const namesPackage = packages.length === 0 && call === undefined && word !== '';
     const local = namesPackage && prefersLocal ? localProgram(session, cx, word) : undefined;
     const wanted = namesPackage ? (local ? [] : [word]) : packages;
@@ -97,6 +99,7 @@ export function runPackage(session: Session, { argv, packages = [], call, prefer
       continue;
     }
     for (const spec of missing) fetchPackage(session, cx, spec);
+    if (missing.length > 0) cx.analysis.files.writeTree(cache);
     if (call !== undefined) runInShell(session, cx, call);
     else if (namesPackage) cx.run([local ?? commandOf(parseSpec(word).name), ...words]);
     else cx.run(argv);

@@ -1,4 +1,8 @@
 import type { Tool } from '../define.ts';
+import { bun } from './bun.ts';
+import { corepack } from './corepack.ts';
 import { npm, npx } from './npm.ts';
+import { pnpm } from './pnpm.ts';
+import { yarn } from './yarn.ts';
 
-export const tools: readonly Tool[] = [npm, npx];
+export const tools: readonly Tool[] = [npm, npx, pnpm, yarn, bun, corepack];

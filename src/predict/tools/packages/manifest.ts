@@ -23,7 +23,7 @@ export function packageDirectory(cx: Context): string {
 }
 
 /** Each dependency's name, and the range or address that is asked for. */
-export const dependenciesOf = ({ manifest }: Package): [string, Config][] =>
+export const dependenciesOf = (manifest: Config): [string, Config][] =>
   DEPENDENCY_FIELDS.flatMap((field) => manifest.get(field).entries);
 
 /** The file that a package provides as `command`, or as its only command. */

@@ -1,10 +1,18 @@
 import { isWithin } from '../../../effects/places.ts';
 import { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
+import { administer, change, config, configShorthand, login, query } from './accounts.ts';
+import { rebuild } from './builds.ts';
+import { npmExamples, npxExamples } from './examples/npm.ts';
 import { create, runPackage } from './exec.ts';
+import { add, install, link, remove, tidy, update } from './install.ts';
 import type { Package } from './manifest.ts';
+import { NPM_INSTALLER } from './npm-installer.ts';
+import { editManifest } from './pkg.ts';
+import { contactRegistry } from './registry.ts';
+import { pack, publish, version } from './release.ts';
 import { runNamed } from './scripts.ts';
-import { type Command, dispatch, type Manager, openSession, type Session, unmodelled } from './session.ts';
+import { type Command, dispatch, harmless, type Manager, openSession, type Session, unmodelled } from './session.ts';
 import { fromNpmrc, fromVariables } from './settings.ts';
 import { declaredWorkspaces, everyPackage, membersOf } from './workspaces.ts';
 
@@ -26,7 +34,12 @@ function select(session: Session): readonly Package[] | undefined {
   return everyPackage(session).filter((member) => member.directory === session.root || isWanted(member));
 }
 
-const script: Command = (session) => runNamed(session, [session.command, ...session.args.operands]);
+const test: Command = (session) => runNamed(session, ['test', ...session.args.operands]);
+
+const audit: Command = (session) => {
+  if (session.args.operands[0] === 'fix') install(session, { updates: [] });
+  contactRegistry(session);
+};
 
 const restart: Command = (session) =>
   runNamed(session, ['restart'], {
@@ -48,18 +61,43 @@ const NPM: Manager = {
   directory: '-C --prefix',
   forwarding: '',
   registry: 'registry.npmjs.org',
+  settingsFile: '.npmrc',
   settings: (cx, args, root) => [fromVariables(cx, 'npm_config_'), ...fromNpmrc(cx, args, root)],
   workspaces: declaredWorkspaces,
   select,
-  runsHooks: (settings) => !settings.isOn('ignore-scripts'),
+  runsHooks: ({ settings }) => !settings.isOn('ignore-scripts'),
+  installer: NPM_INSTALLER,
   commands: {
     'run run-script rum urn': (session) => runNamed(session, session.args.operands),
-    'test t tst': script,
-    start: script,
-    stop: script,
+    'test t tst': test,
+    'start stop': (session) => runNamed(session, [session.command, ...session.args.operands]),
     restart,
     'exec x': exec,
     'init create innit': create,
+    'install i add in ins inst insta instal isnt isnta isntal isntall': add,
+    'ci clean-install ic install-clean isntall-clean': (session) => install(session, { clean: true }),
+    'install-test it install-ci-test cit clean-install-test sit'(session) {
+      install(session, { clean: !/^(install-test|it)$/.test(session.command) });
+      runNamed(session, ['test']);
+    },
+    'uninstall remove rm r un unlink': remove,
+    'update up u upgrade udpate': (session) => update(session, { savesRanges: session.args.has('-S --save') }),
+    'dedupe ddp prune': tidy,
+    'rebuild rb': rebuild,
+    'link ln': link,
+    audit,
+    pack: pack(),
+    publish: publish(),
+    'version verison': version,
+    pkg: (session) => editManifest(session, session.args.operands),
+    'approve-scripts deny-scripts': (session) => editManifest(session, ['fix']),
+    'config c': config,
+    'get set': configShorthand,
+    'view v info show search s se find outdated ping whoami stars diff doctor docs home bugs issues repo': query,
+    'unpublish deprecate undeprecate star unstar': change,
+    'dist-tag dist-tags owner author access team org profile token trust stage': administer,
+    'login adduser add-user logout': login,
+    'ls list ll la explain why query fund sbom root prefix bin cache find-dupes help help-search completion': harmless,
   },
   otherwise(session) {
     if (session.args.operands.length > 0) unmodelled(session);
@@ -79,15 +117,9 @@ export const npm = defineTool({
   names: 'npm',
   docs: 'https://docs.npmjs.com/cli/commands',
   expand: ({ words }, cx) => dispatch(NPM, spelledOut(words), cx),
-  given: {
-    'package.json': { scripts: { pretest: 'touch before', test: 'touch ran', posttest: 'touch after' } },
+  get examples() {
+    return npmExamples();
   },
-  examples: [
-    { run: 'npm test -- extra', finds: ['write before', 'write ran', 'write extra', 'write after'] },
-    { run: 'npm run test --ignore-scripts', finds: ['write ran'] },
-    { run: 'npm run missing', finds: ['unknown ABSENT'] },
-    { run: 'npm run missing --if-present' },
-  ],
 });
 
 export const npx = defineTool({
@@ -97,6 +129,7 @@ export const npx = defineTool({
     const args = new Arguments('npx', spelledOut(words), { values: `${VALUES} -p`, stopsAtOperand: true });
     if (!args.has('-h --help -v --version')) exec(openSession(NPM, 'exec', args, cx));
   },
-  given: { 'package.json': {}, 'node_modules/.bin/stamp': '#!/bin/sh\ntouch "$1"\n' },
-  examples: [{ run: 'npx stamp a', finds: ['write a'] }],
+  get examples() {
+    return npxExamples();
+  },
 });

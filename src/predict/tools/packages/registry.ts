@@ -21,7 +21,7 @@ export function isDefaultRegistry(session: Session, address: string, name: strin
 }
 
 /** The registry that serves a package, and the context through the setting that says so. */
-export function registryOf(session: Session, name = ''): { address: string; cx: Context } {
+function registryOf(session: Session, name = ''): { address: string; cx: Context } {
   const [setting] = registriesFor(session, name);
   return { address: setting?.values.at(-1) ?? session.manager.registry, cx: through(session.cx, setting) };
 }
@@ -30,6 +30,12 @@ export function contactRegistry(session: Session, name = ''): void {
   if (session.settings.isOn('offline')) return;
   const { address, cx } = registryOf(session, name);
   cx.connect(address, { traits: isDefaultRegistry(session, address, name) ? ['default-registry'] : [] });
+}
+
+export function changeRegistry(session: Session, name: string, note: string): void {
+  const { address, cx } = registryOf(session, name);
+  if (session.settings.isOn('dry-run')) contactRegistry(session, name);
+  else cx.connect(address, { traits: ['publish'], note });
 }
 
 /** Contacts whatever a package is downloaded from. `cx` leads to the place that asks for it. */

@@ -8,6 +8,7 @@ import type { Package } from './manifest.ts';
 import { type Session, targetsOf } from './session.ts';
 import { through } from './settings.ts';
 
+const MAX_PLUGIN_BYTES = 256 * 1024;
 const PRELOADS = /(^|\s)(-r|--require|--import|--(experimental-)?loader)\b/;
 
 export const binDirectories = (directory: string): string[] =>
@@ -54,6 +55,18 @@ export function runInShell({ settings }: Session, cx: Context, text: string, ext
   cx.shell(command, { args: ['sh', ...extra] });
 }
 
+/** Runs a file that a manager loads into itself, if it is there. A bundle, such as a Yarn release, is only bound. */
+export function runPlugin(cx: Context, path: string): void {
+  if (!cx.isFile(path)) return;
+  const { snapshot } = cx.analysis;
+  const inner = cx.at({ source: path, text: cx.short(path), mechanism: 'script' });
+  if (snapshot.size(path) <= MAX_PLUGIN_BYTES) inner.run(['node', path]);
+  else {
+    snapshot.identify(path);
+    inner.unknown('PROJECT_CODE', cx.short(path));
+  }
+}
+
 export const scriptOf = ({ manifest }: Package, name: string): Config => manifest.get('scripts', name);
 
 interface Occasion {
@@ -76,7 +89,7 @@ export function runScript(session: Session, owner: Package, name: string, extra:
     name === 'start' && !scriptOf(owner, name).string && session.cx.isFile(`${owner.directory}/server.js`);
   if (!scriptOf(owner, name).string && !startsServer) return false;
   const mechanism = 'package-script';
-  const hooks = session.manager.runsHooks(session.settings);
+  const hooks = session.manager.runsHooks(session);
   if (hooks) runOne(session, owner, `pre${name}`, { mechanism });
   if (startsServer) runnerContext(session, owner, owner.directory).run(['node', 'server.js', ...extra]);
   else runOne(session, owner, name, { mechanism, extra });

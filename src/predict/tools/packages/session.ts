@@ -1,6 +1,7 @@
 import type { Context } from '../../context.ts';
 import { isKnown } from '../../holes.ts';
 import { Arguments, namesIn } from '../arguments.ts';
+import type { Installer } from './install.ts';
 import { type Package, packageAt, packageDirectory } from './manifest.ts';
 import { fromFlags, type SettingSource, Settings } from './settings.ts';
 import { rootOf } from './workspaces.ts';
@@ -17,6 +18,9 @@ export interface Manager {
   /** Commands whose own options end at their first operand. */
   readonly forwarding: string;
   readonly registry: string;
+  /** The name of the file that `config set` writes. */
+  readonly settingsFile: string;
+  readonly installer: Installer;
   /** Keyed by their names and aliases. */
   readonly commands: Readonly<Record<string, Command>>;
   /** For a word that is no command, which is then the first operand, and for no word at all. */
@@ -28,13 +32,16 @@ export interface Manager {
   /** The packages that the options pick, if they pick any. */
   select?(session: Session): readonly Package[] | undefined;
   /** Whether `preNAME` and `postNAME` run around a script. */
-  runsHooks(settings: Settings): boolean;
+  runsHooks(session: Session): boolean;
+  /** Runs the project's code that the manager loads for any command. */
+  start?(session: Session): void;
 }
 
 /** One run of a package manager. */
 export interface Session {
   readonly manager: Manager;
   readonly cx: Context;
+  /** As typed. */
   readonly command: string;
   readonly args: Arguments;
   /** Where the lockfile and node_modules are. */
@@ -61,9 +68,9 @@ export function dispatch(manager: Manager, words: readonly string[], cx: Context
   const found = Object.entries(commands).find(([names]) => namesIn(names).includes(word));
   const syntax = { values, stopsAtOperand: namesIn(forwarding).includes(word) };
   const args = found ? new Arguments(name, rest, syntax, before.options) : before;
-  if (args.has('-h --help') || before.has('-v --version')) return;
-  const [command = ''] = namesIn(found?.[0]);
-  (found?.[1] ?? manager.otherwise)(openSession(manager, command, args, cx));
+  const session = openSession(manager, word, args, cx);
+  manager.start?.(session);
+  if (!args.has('-h --help') && !before.has('-v --version')) (found?.[1] ?? manager.otherwise)(session);
 }
 
 /** The packages that a command applies to. */
@@ -72,5 +79,4 @@ export const targetsOf = (session: Session): readonly Package[] =>
 
 export const harmless: Command = () => {};
 
-export const unmodelled: Command = ({ cx, manager, command, args }) =>
-  cx.unknown('UNMODELLED', `${manager.name} ${command || args.operands[0]}`);
+export const unmodelled: Command = ({ cx, manager, command }) => cx.unknown('UNMODELLED', `${manager.name} ${command}`);

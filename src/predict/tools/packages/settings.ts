@@ -1,4 +1,4 @@
-import { Config, type Format, readConfig } from '../../config.ts';
+import { type Config, type Format, readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { OPAQUE } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
@@ -54,7 +54,7 @@ export function fromConfig(
     const found = config.get(...keys);
     if (!found.exists || keys.length === 0) return undefined;
     const values = found.items.map(({ value }) => expand(String(value)));
-    return { values, isUsers, place: new Config(config.file, undefined, keys) };
+    return { values, isUsers, place: found.withoutValue };
   };
 }
 

@@ -1,11 +1,11 @@
 import { isKnown } from '../../holes.ts';
 
-const FORGES: Readonly<Record<string, string>> = {
-  github: 'github.com',
-  gist: 'gist.github.com',
-  gitlab: 'gitlab.com',
-  bitbucket: 'bitbucket.org',
-};
+const FORGES = new Map([
+  ['github', 'github.com'],
+  ['gist', 'gist.github.com'],
+  ['gitlab', 'gitlab.com'],
+  ['bitbucket', 'bitbucket.org'],
+]);
 
 /** Where a dependency comes from. `name` is the package's name in the registry, or else what people would call it. */
 export type Spec = { readonly name: string } & (
@@ -14,6 +14,9 @@ export type Spec = { readonly name: string } & (
   | { readonly kind: 'directory' | 'archive'; readonly path: string }
   | { readonly kind: 'workspace' }
 );
+
+/** A full address for a short one, such as `github:owner/repo`. */
+export const addressOf = (text: string): string => FORGES.get(text.split(':', 1)[0] as string) ?? text;
 
 /** Splits `name@rest`. The name is empty for a bare address or path. */
 export function splitName(word: string): [name: string, rest: string] {
@@ -31,9 +34,9 @@ export function specOf(alias: string, text: string): Spec {
     const path = text.replace(/^\w+:(\/\/)?/, '');
     return { name, kind: /\.(tgz|tar|gz)$/.test(path) ? 'archive' : 'directory', path };
   }
-  const forge = /^[\w-][\w.-]*\/[\w.-]+(#|$)/.test(text) ? FORGES.github : FORGES[text.split(':', 1)[0] as string];
-  if (typeof forge === 'string' && /[:/]/.test(text)) return { name, kind: 'git', address: forge };
-  if (/^(git[+:@]|ssh:)|\.git(#|$)/.test(text)) return { name, kind: 'git', address: text };
+  if (/^[\w-][\w.-]*\/[\w.-]+(#|$)/.test(text)) return { name, kind: 'git', address: 'github.com' };
+  if (/^(git[+:@]|(ssh|github|gist|gitlab|bitbucket):)|\.git(#|$)/.test(text))
+    return { name, kind: 'git', address: addressOf(text) };
   if (/^https?:/.test(text)) return { name, kind: 'tarball', address: text };
   return { name, kind: 'registry', range: isKnown(text) ? text.replace(/^npm:/, '') : '*' };
 }
