@@ -152,7 +152,5 @@ export const bun = defineTool({
     const spelled = words.map((word) => (isInstall && word === '-p' ? '--production' : word));
     dispatch(BUN, program === 'bunx' ? ['x', ...words] : spelled, cx);
   },
-  get examples() {
-    return bunExamples();
-  },
+  examples: bunExamples(),
 });

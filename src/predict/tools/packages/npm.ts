@@ -117,9 +117,7 @@ export const npm = defineTool({
   names: 'npm',
   docs: 'https://docs.npmjs.com/cli/commands',
   expand: ({ words }, cx) => dispatch(NPM, spelledOut(words), cx),
-  get examples() {
-    return npmExamples();
-  },
+  examples: npmExamples(),
 });
 
 export const npx = defineTool({
@@ -129,7 +127,5 @@ export const npx = defineTool({
     const args = new Arguments('npx', spelledOut(words), { values: `${VALUES} -p`, stopsAtOperand: true });
     if (!args.has('-h --help -v --version')) exec(openSession(NPM, 'exec', args, cx));
   },
-  get examples() {
-    return npxExamples();
-  },
+  examples: npxExamples(),
 });

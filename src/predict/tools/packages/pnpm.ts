@@ -155,7 +155,5 @@ export const pnpm = defineTool({
   names: 'pnpm pnpx',
   docs: 'https://pnpm.io/pnpm-cli',
   expand: ({ program, words }, cx) => dispatch(PNPM, program === 'pnpx' ? ['dlx', ...words] : words, cx),
-  get examples() {
-    return pnpmExamples();
-  },
+  examples: pnpmExamples(),
 });

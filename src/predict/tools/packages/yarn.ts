@@ -25,7 +25,5 @@ export const yarn = defineTool({
     // `yarn dlx` exists only in Berry.
     dispatch(words[0] === 'dlx' || usesBerry(cx.in(directory)) ? YARN_BERRY : YARN_CLASSIC, words, cx);
   },
-  get examples() {
-    return yarnExamples();
-  },
+  examples: yarnExamples(),
 });
