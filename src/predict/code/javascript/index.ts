@@ -1,0 +1,82 @@
+import { Config } from '../../config.ts';
+import { Context } from '../../context.ts';
+import { OPAQUE } from '../../holes.ts';
+import { packageOf } from '../../programs.ts';
+import { Report } from '../../report.ts';
+import { readSource, vetCode } from '../../sources.ts';
+import { toData } from './data.ts';
+import { printed } from './library/process.ts';
+import { Machine } from './machine.ts';
+import type { Site } from './scope.ts';
+import { Bag, Closure, each, type Value } from './values.ts';
+
+export interface RunOptions {
+  /** What follows the script in `process.argv`. */
+  readonly args?: readonly string[];
+  /** For a config or set-up file, whose exported functions the tool calls. */
+  readonly callsExports?: boolean;
+  /** Modules that are loaded first, as `node --require` names them. */
+  readonly preload?: readonly string[];
+}
+
+const TEST_FILE = /[._-](test|spec)\.\w+$|\/__tests__\//;
+
+/** Stands for the tool that loads or calls something from outside any file. */
+function outside(cx: Context): Site {
+  const parsed = { body: [], lineAt: (): number => 1 };
+  const module = { path: cx.path('[eval]'), text: '', parsed, isInline: true, object: new Bag() };
+  return { module, node: { start: 0, end: 0 } };
+}
+
+function start(cx: Context, { args = [], preload = [] }: RunOptions): Machine {
+  const machine = new Machine(cx, args);
+  for (const specifier of preload) machine.loader.require(specifier, outside(cx));
+  return machine;
+}
+
+/** Follows JavaScript or TypeScript files and their local imports. The files share one module cache. */
+export function runJavaScript(cx: Context, paths: readonly string[], options: RunOptions = {}): void {
+  const machine = start(cx, options);
+  const { mocks } = machine;
+  for (const path of paths) {
+    // What a test file fakes ends with it. What a set-up file fakes holds for all.
+    const isTest = TEST_FILE.test(cx.path(path));
+    const replaced = new Map(machine.replaced);
+    machine.mocks = isTest ? new Set(mocks) : mocks;
+    const exports = machine.loader.enter(path, { isMain: !options.callsExports });
+    if (options.callsExports) machine.caller.callBack(exports, outside(cx));
+    machine.caller.finish();
+    if (isTest) machine.replaced = replaced;
+    if (!cx.isFile(path)) continue;
+    const owner = packageOf(cx.real(path));
+    cx.unknown(owner ? 'INSTALLED_TOOL' : 'PROJECT_CODE', owner ?? cx.short(cx.real(path)));
+  }
+}
+
+/** Follows code that is given in a command or on standard input. With `prints`, its result is printed. */
+export function runInlineJavaScript(
+  cx: Context,
+  text: string,
+  options: RunOptions & { readonly prints?: boolean },
+): void {
+  vetCode(cx, text, 'inline JavaScript');
+  const machine = start(cx, options);
+  const result = machine.loader.runInline(cx, text);
+  machine.caller.finish();
+  cx.unknown('PROJECT_CODE', 'inline JavaScript');
+  if (options.prints) cx.print(printed(cx, [result]));
+}
+
+/** What a configuration file exports, as plain data with holes for what is not constant. It states no effects. */
+export function readJavaScriptConfig(outer: Context, path: string): Config | undefined {
+  const file = readSource(outer, path);
+  if (!file) return undefined;
+  // What it looks at is still bound. What it finds goes to a report that nobody reads.
+  const cx = new Context({ ...outer.analysis, report: new Report() }, outer.frame);
+  const machine = new Machine(cx, [], { isQuiet: true });
+  const exports = machine.loader.enter(path, { isMain: false });
+  const exported = exports instanceof Bag && exports.own('__esModule') ? exports.own('default') : exports;
+  const called = (value: Value): Value =>
+    value instanceof Closure ? machine.caller.call(value, [OPAQUE, OPAQUE], outside(cx)) : value;
+  return new Config(file, toData(each(exported, called)));
+}

@@ -1,0 +1,129 @@
+import { derived, PLAIN } from '../../../holes.ts';
+import { shellQuoted } from '../../../printing.ts';
+import { spawn } from '../../spawn.ts';
+import {
+  Bag,
+  External,
+  isNullish,
+  isPlainObject,
+  List,
+  listOf,
+  oneOf,
+  optionOf,
+  optionsOf,
+  textOf,
+  textsOf,
+  truthOf,
+  type Value,
+} from '../values.ts';
+import type { Call, Model, Models } from './model.ts';
+import { pathsOf } from './paths.ts';
+
+/** What the code changed in the environment, or gave in its place. */
+function changedVariables(env: Bag): Record<string, string | null> {
+  return Object.fromEntries(
+    Array.from(env.cells, ([name, { value }]) => [name, isNullish(value) ? null : textOf(value)]),
+  );
+}
+
+function inherits(stdio: Value): boolean {
+  const output = stdio instanceof List ? stdio.items[1] : stdio;
+  return optionsOf(output).some(
+    (way) => way === 'inherit' || way === 1 || (way instanceof External && way.name === 'process.stdout'),
+  );
+}
+
+/** Starts a child with the call's options, and returns what it prints. */
+function start(call: Call, command: string | readonly string[], { prints = false } = {}): string {
+  const { machine, callee } = call;
+  const option = (key: string): Value => optionOf(call.options, key) ?? optionOf(callee?.held, key);
+  const [cwd, input] = [option('cwd'), option('input')];
+  const { cx } = call;
+  const parent = truthOf(option('preferLocal')) ? cx.withPath([cx.path('node_modules/.bin')]) : cx;
+  const usesShell = typeof command !== 'string' && optionsOf(option('shell')).every((shell) => truthOf(shell));
+  const outputs = (cwd === undefined ? ['.'] : pathsOf(cwd)).map((directory) =>
+    spawn(parent, {
+      command: usesShell ? command.join(' ') : command,
+      cwd: directory,
+      env: changedVariables(optionsOf(option('env')).find(isPlainObject) ?? machine.env),
+      input: input === undefined ? undefined : textOf(input),
+      inherits: prints || inherits(option('stdio') ?? option('stdout')),
+    }),
+  );
+  return textOf(oneOf(outputs));
+}
+
+/** What a child's handle, result or callback gives. */
+function result(call: Call, outputs: readonly string[]): Value {
+  const stdout = oneOf(outputs);
+  if (/^exec(File)?Sync$/.test(call.method) && call.callee?.name.startsWith('child_process')) return stdout;
+  call.deliver(stdout);
+  return new Bag({ stdout, status: PLAIN, code: PLAIN, exitCode: PLAIN, pid: PLAIN, stderr: derived() }, derived());
+}
+
+function wordLists(value: Value): string[][] {
+  const lists = optionsOf(value).filter(
+    (option) => typeof option === 'string' || option instanceof List || option instanceof External,
+  );
+  return lists.length === 0 ? [[]] : lists.map((list) => listOf(list).items.map(textOf));
+}
+
+const shellText =
+  (prints: boolean): Model =>
+  (call) =>
+    result(
+      call,
+      textsOf(call.args[0]).map((text) =>
+        start(call, text, { prints: prints && !truthOf(optionOf(call.options, 'silent')) }),
+      ),
+    );
+
+const program =
+  (before: readonly string[] = []): Model =>
+  (call) => {
+    const commands = textsOf(call.args[0]).flatMap((name) =>
+      wordLists(call.args[1]).map((words) => [...before, name, ...words]),
+    );
+    return result(
+      call,
+      commands.map((command) => start(call, command, { prints: call.method === 'fork' })),
+    );
+  };
+
+/** As a tag it runs its text with each value as one word. With options alone it gives a tag that keeps them. */
+const taggable =
+  (otherwise: Model): Model =>
+  (call) => {
+    const [pieces, ...values] = call.args;
+    if (isPlainObject(pieces) && !pieces.own('href')) return new External(call.callee?.name ?? '$', pieces);
+    if (!(pieces instanceof List)) return otherwise(call);
+    const words = values.map((value) => {
+      const parts = value instanceof List ? value.items : [optionOf(value, 'stdout') ?? value];
+      return parts.map((part) => shellQuoted(textOf(part).trimEnd())).join(' ');
+    });
+    return result(call, [
+      start(call, pieces.items.map((piece, index) => textOf(piece) + (words[index] ?? '')).join('')),
+    ]);
+  };
+
+/** shelljs names its functions after the programs that they imitate. */
+function imitation(call: Call): Value {
+  const words = call.args.flatMap((arg) => (arg instanceof List ? arg.items : [arg])).map(textOf);
+  const expanded = words.flatMap((word) =>
+    word.includes('*') ? call.cx.glob(word) : [word.replace(/^~(?=\/|$)/, call.cx.places.home)],
+  );
+  return start(call, [call.method, ...expanded]);
+}
+
+export const CHILDREN: Models = {
+  'child_process.exec{,Sync} execa.{execaCommand,execaCommandSync,command,commandSync}': shellText(false),
+  'shelljs.exec': shellText(true),
+  'child_process.{spawn,execFile}{,Sync} cross-spawn{,.spawn,.sync} tinyexec.{x,exec} nano-spawn': program(),
+  'child_process.fork execa.{execaNode,node}': program(['node']),
+  'execa{,.execa,.execaSync,.sync,.$,.$.sync} $ $.sync': taggable(program()),
+  'shelljs.{rm,cp,mv,mkdir,touch,chmod,ln,cat}': imitation,
+  'process.kill'(call) {
+    if (call.args[1] !== 0) call.cx.effect({ class: 'process', op: 'signal' }, call.text(0));
+    return true;
+  },
+};

@@ -1,0 +1,99 @@
+import type { Context } from '../../../context.ts';
+import { carries, derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
+import { makeTempDirectory, move, readData, tempDirectory } from '../../files.ts';
+import { printError } from '../../spawn.ts';
+import { Bag, External, List, oneOf, optionOf, taintOf, truthOf, type Value } from '../values.ts';
+import type { Call, Model, Models } from './model.ts';
+import { pathsOf } from './paths.ts';
+import { shown } from './process.ts';
+
+/** Acts on each path that the first argument may be. A number there is a file that is open already. */
+const onPath =
+  (act: (cx: Context, path: string, call: Call) => Value | undefined): Model =>
+  (call) => {
+    const [first] = call.args;
+    const paths = first === 0 ? ['-'] : (first instanceof List ? first.items : [first]).flatMap(pathsOf);
+    return call.deliver(oneOf(paths.map((path) => act(call.cx, path, call))));
+  };
+
+const onPair = (act: (cx: Context, from: string, to: string) => void): Model =>
+  onPath((cx, from, { args }) => {
+    for (const to of pathsOf(args[1])) act(cx, from, to);
+    return undefined;
+  });
+
+/** Unknown text without a taint is what the project builds from its own sources, and the file on disk stands for it. */
+function write(cx: Context, path: string, text: string, append: boolean): undefined {
+  const isTelling = !carries(text, 'opaque') || carries(text, 'secret', 'fetched', 'decoded') || cx.inRequest;
+  if (path === '1' || path === '/dev/stdout') cx.print(text);
+  else if (path === '2' || path === '/dev/stderr') printError(cx, text);
+  else cx.write(path, { content: isTelling ? text : undefined, append });
+}
+
+function writeFile(cx: Context, path: string, call: Call): undefined {
+  const append = call.method.startsWith('append') || String(optionOf(call.args[2], 'flag')).startsWith('a');
+  write(cx, path, shown(cx, call.args[1]), append);
+}
+
+function open(cx: Context, path: string, call: Call): Value {
+  if (typeof call.args[1] === 'string' && /^[wa]|\+/.test(call.args[1])) cx.write(path);
+  return new External('fs.FileHandle', path);
+}
+
+function writeToHandle(call: Call): Value {
+  const isMethod = call.callee?.held !== undefined;
+  const [handle, data] = isMethod ? [call.callee, call.args[0]] : call.args;
+  const path = handle instanceof External ? handle.held : handle;
+  if (typeof path === 'number' || handle instanceof External) {
+    if (data !== undefined) for (const each of pathsOf(path)) write(call.cx, each, shown(call.cx, data), true);
+  }
+  return call.deliver(OPAQUE);
+}
+
+function pipeline(call: Call): Value {
+  const { machine, args, site } = call;
+  for (const stream of args.filter((arg) => arg instanceof External)) {
+    machine.caller.callMethod(stream, 'write', [taintOf(args.slice(0, 1))], site);
+  }
+  return call.unfollowed();
+}
+
+function listDirectory(call: Call): Value {
+  const entry = truthOf(optionOf(call.options, 'withFileTypes')) ? new Bag({ name: PLAIN }, OPAQUE) : PLAIN;
+  return call.deliver(new List([entry], false));
+}
+
+export const FILES: Models = {
+  'fs.{writeFile,appendFile,outputFile,writeJson,writeJSON,outputJson,outputJSON}{,Sync} Deno.write{,Text}File{,Sync} Bun.write write-file-atomic{,.sync}':
+    onPath(writeFile),
+  'fs.{truncate,ensureFile,createFile}{,Sync}': onPath((cx, path) => void cx.write(path)),
+  'fs.{chmod,chown,lchown,utimes}{,Sync}': onPath((cx, path) => void cx.touch(path)),
+  'fs.{mkdir,mkdirp,mkdirs,ensureDir}{,Sync} mkdirp{,.sync,.mkdirp,.mkdirpSync,.mkdirp.sync} make-dir{,.sync,.makeDirectory} Deno.mkdir{,Sync}':
+    onPath((cx, path) => void cx.makeDirectory(path)),
+  'fs.mkdtemp{,Sync}': onPath(makeTempDirectory),
+  'tempy.{temporaryDirectory,directory} Deno.makeTempDir{,Sync}': ({ cx }) =>
+    makeTempDirectory(cx, `${tempDirectory(cx)}/tmp`),
+  'fs.{rm,rmdir,unlink}{,Sync} Deno.remove{,Sync}': onPath(
+    (cx, path, { options }) => void cx.remove(path, { tree: truthOf(optionOf(options, 'recursive')) !== false }),
+  ),
+  'fs.{remove,emptyDir}{,Sync} rimraf{,.sync,.rimraf,.rimrafSync,.rimraf.sync} del{,.sync,.deleteAsync,.deleteSync}':
+    onPath((cx, path) => void (path.startsWith('!') || cx.remove(path, { tree: !cx.isFile(path) }))),
+  'fs.{copyFile,cp,copy,link}{,Sync} Deno.copyFile{,Sync}': onPair((cx, from, to) => cx.copy(from, to)),
+  'fs.{rename,move}{,Sync} Deno.rename{,Sync}': onPair(move),
+  'fs.{symlink,ensureSymlink}{,Sync}': onPair((cx, target, path) => cx.link(target, path)),
+  'fs.open{,Sync}': onPath(open),
+  'fs.createWriteStream': onPath((cx, path) => {
+    cx.write(path);
+    return new External('fs.FileHandle', path);
+  }),
+  'fs.write{,Sync} fs.FileHandle.{write,end,writeFile,appendFile}': writeToHandle,
+  'fs.FileHandle.{read,readFile}': ({ cx, callee }) => oneOf(pathsOf(callee?.held).map((path) => cx.read(path))),
+  'stream.pipeline': pipeline,
+  'fs.readFile{,Sync} Deno.read{,Text}File{,Sync}': onPath(readData),
+  'fs.read{Json,JSON}{,Sync}': onPath((cx, path, call) =>
+    call.invoke(new External('JSON.parse'), [readData(cx, path)]),
+  ),
+  'fs.createReadStream': onPath((cx, path) => derived(cx.read(path))),
+  'fs.readdir{,Sync}': listDirectory,
+  'fs.realpath{,Sync}{,.native}': onPath((cx, path) => (isKnown(path) ? cx.real(path) : path)),
+};

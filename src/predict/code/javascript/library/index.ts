@@ -1,0 +1,111 @@
+import { isBuiltin } from 'node:module';
+import { OPAQUE } from '../../../holes.ts';
+import type { Machine } from '../machine.ts';
+import type { Site } from '../scope.ts';
+import { External, type Value } from '../values.ts';
+import { CHILDREN } from './children.ts';
+import { EVALUATION, LOADING } from './evaluation.ts';
+import { FILES } from './files.ts';
+import { LANGUAGE } from './language.ts';
+import type { Call, Model, Models } from './model.ts';
+import { NETWORK, SERVERS } from './network.ts';
+import { OBJECTS } from './objects.ts';
+import { PATHS } from './paths.ts';
+import { loadDotenv, OUTPUT, PROCESS, PROPERTIES } from './process.ts';
+import { callTestFunction, TESTING } from './testing.ts';
+
+/** Other names for the same thing. */
+const ALIASES: Readonly<Record<string, string>> = {
+  'fs/promises': 'fs',
+  'fs.promises': 'fs',
+  'fs-extra': 'fs',
+  'fs-extra/esm': 'fs',
+  'graceful-fs': 'fs',
+  'path/posix': 'path',
+  'path.posix': 'path',
+  pathe: 'path',
+  'stream/promises': 'stream',
+  'stream.promises': 'stream',
+  'url.URL': 'URL',
+  'buffer.Buffer': 'Buffer',
+  global: 'globalThis',
+  'vitest.vi': 'vi',
+  '@jest/globals.jest': 'jest',
+  'zx.$': '$',
+  'zx.fs': 'fs',
+  'zx.path': 'path',
+  'zx.os': 'os',
+  'zx.fetch': 'fetch',
+  'Bun.$': '$',
+  'bun.$': '$',
+  'Deno.env': 'process.env',
+};
+
+const MAX_NAME_LENGTH = 120;
+
+function expand(name: string): string[] {
+  const [, before, choices, after] = /^(.*?)\{(.*?)\}(.*)$/.exec(name) ?? [];
+  return choices === undefined ? [name] : choices.split(',').flatMap((choice) => expand(before + choice + after));
+}
+
+function tableOf(...families: readonly Models[]): Map<string, Model> {
+  const table = new Map<string, Model>();
+  for (const [names, model] of families.flatMap(Object.entries<Model>)) {
+    for (const name of names.split(' ').flatMap(expand)) table.set(name, model);
+  }
+  return table;
+}
+
+let tables: { readonly values: Map<string, Model>; readonly effects: Map<string, Model> } | undefined;
+
+const canonical = (name: string): string => (Object.hasOwn(ALIASES, name) ? (ALIASES[name] as string) : name);
+
+export function memberName({ name }: External, key: string): string {
+  return name === 'globalThis' ? key : `${name}.${key}`.slice(0, MAX_NAME_LENGTH);
+}
+
+/** A global or a member of a library, unless the code has put something else there. */
+export function externalNamed(machine: Machine, given: string, held?: Value): Value {
+  const name = canonical(given);
+  const replaced = machine.replaced.get(name);
+  if (replaced) return replaced.value;
+  return Object.hasOwn(PROPERTIES, name) ? PROPERTIES[name]?.(machine) : new External(name, held);
+}
+
+/** A built-in or third-party module. Its code is not read. */
+export function packageNamed(machine: Machine, specifier: string, site: Site): Value {
+  if (/^(https?|data):/.test(specifier)) {
+    const cx = machine.contextAt(site);
+    if (specifier.startsWith('http')) cx.connect(specifier);
+    cx.unknown(specifier.startsWith('http') ? 'DOWNLOADED_CODE' : 'DECODED_CODE', specifier);
+    return OPAQUE;
+  }
+  const name = canonical(specifier.replace(/^(node|npm):/, ''));
+  if (/^dotenv\/config(\.js)?$/.test(name)) loadDotenv(machine, machine.contextAt(site));
+  return new External(name === 'test' && isBuiltin(specifier) ? 'node:test' : name);
+}
+
+function isMocked({ mocks }: Machine, name: string): boolean {
+  return mocks.has(name) || mocks.has(name.replace(/[.(].*/, ''));
+}
+
+export function callExternal(callee: External, call: Call): Value {
+  tables ??= {
+    values: tableOf(LANGUAGE, LOADING, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
+    effects: tableOf(CHILDREN, FILES, NETWORK, EVALUATION),
+  };
+  const { name, held } = callee;
+  const { machine } = call;
+  const model = callee.model ?? tables.values.get(name);
+  if (model) return model(call);
+  // Configuration wrappers return what they are given.
+  if (/\.define\w*(Config|Project|Workspace)$/.test(name)) return call.args[0];
+  const effect = tables.effects.get(name) ?? (SERVERS.pattern.test(name) ? SERVERS.listen : undefined);
+  const isHarmless = /^fs\.(readFile|readJson|realpath)/.test(name);
+  if (effect && !isMocked(machine, name) && (isHarmless || !machine.isQuiet)) {
+    if (!isHarmless) machine.effects++;
+    return effect(call);
+  }
+  if (!machine.isQuiet && !callTestFunction(name, call)) call.unfollowed();
+  return new External(`${name}()`.slice(0, MAX_NAME_LENGTH), held);
+}

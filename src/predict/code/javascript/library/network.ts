@@ -1,0 +1,131 @@
+import { hostOf } from '../../../address.ts';
+import { derived, FETCHED, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
+import {
+  Bag,
+  Closure,
+  External,
+  isNullish,
+  isPlainObject,
+  isUnknown,
+  optionOf,
+  optionsOf,
+  textOf,
+  textsOf,
+  type Value,
+} from '../values.ts';
+import type { Call, Model, Models } from './model.ts';
+
+/** In the set of mocks, this stands for every host. */
+export const ANY_HOST = 'any host';
+
+const SCHEME = /^[a-z][\w+.-]*:\/\//i;
+const VERBS = '{,.get,.post,.put,.patch,.delete,.del,.head,.options,.request,.stream}';
+
+function connect(call: Call, addresses: readonly string[]): string {
+  const { mocks } = call.machine;
+  for (const address of addresses) {
+    if (!mocks.has(ANY_HOST) && !mocks.has(`host ${hostOf(address)}`)) call.cx.connect(address);
+  }
+  // Hooks and handlers inside the options are not given the response.
+  call.callBack(FETCHED, 0);
+  return FETCHED;
+}
+
+function withPort(host: Value, port: Value): string[] {
+  const suffix =
+    isNullish(port) || port === '' || port instanceof Closure
+      ? ''
+      : `:${/^\d+$/.test(textOf(port)) ? textOf(port) : PLAIN}`;
+  return textsOf(host).map((name) => (name.includes(':') ? name : name + suffix));
+}
+
+/** The address in the options of `http.request` or `net.connect`, which a URL object has too. */
+function fromOptions(options: Bag): string[] {
+  if (
+    options.own('socketPath') ||
+    (options.own('path') && !options.own('port') && !options.own('host') && !options.own('hostname'))
+  )
+    return [];
+  const fallback =
+    options.rest === undefined && options.parent === undefined ? 'localhost' : (options.own('href') ?? OPAQUE);
+  return withPort(options.own('hostname') ?? options.own('host') ?? fallback, options.own('port'));
+}
+
+/** A relative URL takes its host from the client's base, and is never a host itself. */
+function fromUrl(url: string, base: Value): string[] {
+  if (/^(data|blob):/.test(url)) return [];
+  if (SCHEME.test(url)) return [url];
+  return base === undefined ? [derived(url)] : textsOf(base).flatMap((text) => fromUrl(text, undefined));
+}
+
+const baseIn = (options: Value): Value =>
+  optionOf(options, 'baseURL') ?? optionOf(options, 'prefixUrl') ?? optionOf(options, 'baseUrl');
+
+function request(call: Call): Value {
+  const base = baseIn(call.options) ?? call.callee?.held;
+  const addresses = optionsOf(call.args[0]).flatMap((target) => {
+    const url = optionOf(target, 'url') ?? optionOf(target, 'uri');
+    if (isPlainObject(target) && url === undefined) return fromOptions(target);
+    return textsOf(url ?? target).flatMap((text) => fromUrl(text, base));
+  });
+  return connect(call, addresses);
+}
+
+function socket(call: Call): Value {
+  const [first, second] = call.args;
+  if (isPlainObject(first)) return connect(call, fromOptions(first));
+  if (typeof first === 'string' && isKnown(first) && !/^\d+$/.test(first)) return connect(call, []);
+  const isHost = second !== undefined && !(second instanceof Bag);
+  return connect(
+    call,
+    withPort(isHost ? second : (optionOf(second, 'host') ?? (isUnknown(first) ? OPAQUE : 'localhost')), first),
+  );
+}
+
+function datagram(call: Call): Value {
+  const [port, host] = call.args.filter((arg) => !(arg instanceof Closure)).slice(-2);
+  return connect(call, typeof host === 'number' ? withPort('localhost', host) : withPort(host, port));
+}
+
+/** A client with a base URL. */
+const client =
+  (name: string): Model =>
+  (call) =>
+    new External(name, baseIn(call.args[0]) ?? call.callee?.held);
+
+function listen(call: Call): Value {
+  const [first, second] = call.args;
+  const port = isPlainObject(first) ? first.own('port') : first;
+  const host = optionOf(first, 'host') ?? (typeof second === 'string' ? second : '0.0.0.0');
+  const isSocketFile = typeof port === 'string' && port.includes('/');
+  if (!isSocketFile) for (const address of withPort(host, port || PLAIN)) call.cx.listen(address);
+  call.callBack();
+  return call.self ?? OPAQUE;
+}
+
+function listenOnLoopback(call: Call): Value {
+  call.cx.listen(`127.0.0.1:${PLAIN}`);
+  call.unfollowed();
+  return new External('supertest()');
+}
+
+/** Servers are made in many ways, and all of them end in `listen`. */
+export const SERVERS = {
+  pattern: /^(https?|http2|net|tls|express|fastify|koa|connect|polka|restify|@nestjs\/core)\b.*\.listen$/,
+  listen,
+};
+
+export const NETWORK: Models = {
+  [`fetch {node,cross,isomorphic}-fetch undici.{fetch,request,stream,Client,Pool} ofetch.{ofetch,$fetch} {axios,got,got.got,ky,superagent,request,needle}${VERBS}`]:
+    request,
+  '{http,https,follow-redirects.http,follow-redirects.https}.{get,request} http2.connect WebSocket EventSource ws{,.WebSocket} socket.io-client{,.io}':
+    request,
+  Request: ({ args }) => new Bag({ url: args[0] }, OPAQUE),
+  'axios.create': client('axios'),
+  '{got,got.got,ky}.{extend,create}': client('got'),
+  '{net,tls}.{connect,createConnection} net.Socket().connect': socket,
+  'dgram.createSocket().{send,connect}': datagram,
+  'dgram.createSocket().bind ws.{Server,WebSocketServer} {Deno,Bun}.serve': (call) =>
+    optionOf(call.args[0], 'server') || optionOf(call.args[0], 'noServer') ? call.unfollowed() : listen(call),
+  'supertest{,.agent}': listenOnLoopback,
+};

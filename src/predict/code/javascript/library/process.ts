@@ -1,0 +1,78 @@
+import type { Context } from '../../../context.ts';
+import { readDotenv } from '../../../dotenv.ts';
+import { derived, OPAQUE, PLAIN } from '../../../holes.ts';
+import { environmentListing } from '../../../printing.ts';
+import { findProgram } from '../../../programs.ts';
+import { printError } from '../../spawn.ts';
+import type { Machine } from '../machine.ts';
+import { Bag, External, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../values.ts';
+import type { Call, Models } from './model.ts';
+import { pathsOf } from './paths.ts';
+
+const nodePath = ({ cx }: Machine): string => findProgram(cx, 'node') ?? 'node';
+
+function argv(machine: Machine): List {
+  const { main, args } = machine;
+  return new List([nodePath(machine), ...(main ? [main.path] : []), ...args]);
+}
+
+/** Members of the runtime that are data. */
+export const PROPERTIES: Readonly<Record<string, (machine: Machine) => Value>> = {
+  'process.env': ({ env }) => env,
+  'process.argv': argv,
+  'Deno.args': ({ args }) => new List(args),
+  'process.execPath': nodePath,
+  'process.platform': () => process.platform,
+  'process.pid': () => PLAIN,
+  'process.stdin': ({ cx }) => derived(cx.stdin),
+  'process.mainModule': ({ main }) => main?.object,
+  'require.main': ({ main }) => main?.object,
+  'path.sep': () => '/',
+  'path.delimiter': () => ':',
+  'os.EOL': () => '\n',
+};
+
+const isEnvironment = (value: Value): value is Bag =>
+  value instanceof Bag && value.parent instanceof External && value.parent.name === 'environment';
+
+/** A value as text that leaves the process. The environment's secrets count as read only now. */
+export const shown = (cx: Context, value: Value): string =>
+  isEnvironment(value) ? environmentListing(cx) + taintOf([value]) : textOf(value);
+
+export const printed = (cx: Context, values: readonly Value[]): string =>
+  `${values.map((value) => shown(cx, value)).join(' ')}\n`;
+
+/** Loading is not setting: the variables are the project's own, and a child that inherits them is no news. */
+export function loadDotenv(machine: Machine, cx: Context, paths: readonly string[] = ['.env'], overrides = false): Bag {
+  const parsed = new Bag();
+  for (const [name, value] of paths.flatMap((path) => Object.entries(readDotenv(cx, path)))) {
+    parsed.define(name, value);
+    if (overrides || cx.env(name) === undefined) machine.loaded[name] = value;
+  }
+  return parsed;
+}
+
+function configureDotenv({ machine, cx, options }: Call): Bag {
+  const path = optionOf(options, 'path');
+  const paths = path === undefined ? undefined : (path instanceof List ? listOf(path).items : [path]).flatMap(pathsOf);
+  return new Bag({ parsed: loadDotenv(machine, cx, paths, truthOf(optionOf(options, 'override'))) }, OPAQUE);
+}
+
+export const PROCESS: Models = {
+  '{dotenv,@dotenvx/dotenvx,dotenv-flow,dotenv-safe}.config': configureDotenv,
+  'process.loadEnvFile': ({ machine, cx, args }) =>
+    void loadDotenv(machine, cx, args.length > 0 ? pathsOf(args[0]) : undefined),
+  'dotenv.parse util.parseEnv': ({ args }) => taintOf(args),
+  'environment.get': ({ machine, args, site }) => machine.get(machine.env, args[0], site),
+};
+
+function print({ machine }: Call, text: string): undefined {
+  if (!machine.isQuiet) machine.cx.print(machine.branches.isCertain ? text : derived(text));
+}
+
+export const OUTPUT: Models = {
+  'console.{log,info,debug,dir,table}': (call) => print(call, printed(call.machine.cx, call.args)),
+  'process.stdout.write': (call) => print(call, shown(call.machine.cx, call.args[0])),
+  'console.{error,warn,trace} process.stderr.write': ({ machine: { cx }, args }) =>
+    void printError(cx, printed(cx, args)),
+};

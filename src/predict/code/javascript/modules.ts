@@ -1,0 +1,176 @@
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { readConfig } from '../../config.ts';
+import type { Context } from '../../context.ts';
+import { carries, fill, isKnown, knownPrefix, OPAQUE } from '../../holes.ts';
+import { packageOf } from '../../programs.ts';
+import { readCode, type SourceFile, vetCode } from '../../sources.ts';
+import { fromData } from './data.ts';
+import { packageNamed } from './library/index.ts';
+import { withoutFileScheme } from './library/paths.ts';
+import { hasExports, runModule } from './linking.ts';
+import type { Machine } from './machine.ts';
+import { type Parsed, parse } from './parse.ts';
+import { isRelative, resolveImport } from './resolve.ts';
+import { Scope, type Site } from './scope.ts';
+import { Bag, External, each, oneOf, optionsOf, textOf, type Value } from './values.ts';
+
+export interface Module extends SourceFile {
+  readonly parsed: Parsed;
+  /** Its text is in a command, and its path only says where its imports start from. */
+  readonly isInline: boolean;
+  /** CommonJS's `module`. */
+  readonly object: Bag;
+}
+
+const CODE = /\.[cm]?[jt]sx?$|\/\.?[^/.]+$/;
+/** The characters that one process's imports may have. Installed tools are often bundles, and tell little. */
+const MAX_PROJECT_TEXT = 6 * 1024 * 1024;
+const MAX_INSTALLED_TEXT = 256 * 1024;
+const MAX_MATCHES = 200;
+
+/** Finds, reads and runs modules, each of them once. */
+export class Loader {
+  readonly #machine: Machine;
+  readonly #loaded = new Map<string, Bag>();
+  readonly #resolved = new Map<string, string | undefined>();
+  #textLength = 0;
+
+  constructor(machine: Machine) {
+    this.#machine = machine;
+  }
+
+  /** Runs a file that a command names, and returns its exports. */
+  enter(path: string, { isMain = true } = {}): Value {
+    const { cx } = this.#machine;
+    return oneOf(
+      readCode(cx, path).map((file) =>
+        (this.#loaded.get(file.path) ?? this.#runFile(cx, file, isMain, true)).own('exports'),
+      ),
+    );
+  }
+
+  /** Runs text that is in no file. `outer` is the code that evaluates it, if any. */
+  runInline(cx: Context, text: string, outer?: Site): Value {
+    const path = outer?.module.path ?? cx.path('[eval]');
+    const module = this.#create(cx, { path, text }, true, outer === undefined);
+    const last = module.parsed.body.at(-1);
+    const result = last?.type === 'ExpressionStatement' ? last.expression : undefined;
+    const parsed = { ...module.parsed, body: module.parsed.body.slice(0, result && -1) };
+    return this.#run({ ...module, parsed }).evaluate(result);
+  }
+
+  require(specifier: Value, site: Site, importer = site.module.path): Value {
+    return each(specifier, (option) => {
+      const name = withoutFileScheme(textOf(option));
+      return isKnown(name) ? this.#load(name, site, importer) : this.#loadComputed(name, site, importer);
+    });
+  }
+
+  /** As `require`, but a CommonJS module is the default export. */
+  import(specifier: Value, site: Site): Value {
+    return each(this.require(specifier, site), (exports) => {
+      if (!(exports instanceof Bag) || exports.own('__esModule')) return exports;
+      return new Bag({ default: exports }, exports);
+    });
+  }
+
+  resolve(specifier: string, importer: string): string | undefined {
+    const key = `${dirname(importer)}\0${specifier}`;
+    if (!this.#resolved.has(key)) this.#resolved.set(key, resolveImport(this.#machine.cx, specifier, importer));
+    return this.#resolved.get(key);
+  }
+
+  metaOf(module: Module): Bag {
+    const { path } = module;
+    const url = isKnown(path) ? pathToFileURL(path).href : OPAQUE;
+    const main = module === this.#machine.main;
+    const resolve = new External('require.resolve', path);
+    return new Bag({ url, filename: path, dirname: dirname(path), main, resolve }, new External('import.meta'));
+  }
+
+  #load(name: string, site: Site, importer: string): Value {
+    const machine = this.#machine;
+    const path = this.resolve(name, importer);
+    if (path === undefined && !isRelative(name)) return packageNamed(machine, name, site);
+    if (path === undefined) {
+      const cx = machine.contextAt(site);
+      if (isKnown(importer) && !packageOf(importer)) readCode(cx, cx.path(dirname(importer), name));
+      return OPAQUE;
+    }
+    const owner = packageOf(path);
+    if (machine.mocks.has(path)) return OPAQUE;
+    if (path.endsWith('.json')) return this.#loadJson(path, site);
+    if (owner && owner !== packageOf(site.module.path)) return packageNamed(machine, owner, site);
+    if (!CODE.test(path)) return OPAQUE;
+    const known = this.#loaded.get(path);
+    if (known) return known.own('exports');
+    const cx = machine.contextAt(site);
+    const run = (file: SourceFile): Value => this.#runFile(cx, file, false, false).own('exports');
+    return machine.crossing(site, () => oneOf(readCode(cx, path).map(run))) ?? OPAQUE;
+  }
+
+  #loadJson(path: string, site: Site): Value {
+    const cx = this.#machine.contextAt(site);
+    const text = cx.read(path);
+    if (carries(text, 'secret', 'fetched', 'decoded')) return text;
+    const module = this.#loaded.get(path) ?? new Bag({ exports: fromData(readConfig(cx, path)?.value ?? OPAQUE) });
+    this.#loaded.set(path, module);
+    return module.own('exports');
+  }
+
+  /** A name from a directory listing may be any file there. */
+  #loadComputed(name: string, site: Site, importer: string): Value {
+    const cx = this.#machine.contextAt(site);
+    if (carries(name, 'opaque', 'unseen') || !isRelative(knownPrefix(name))) {
+      vetCode(cx, name, 'a computed import');
+      return OPAQUE;
+    }
+    const matches = cx.in(dirname(importer)).glob(fill(name, '*')).slice(0, MAX_MATCHES);
+    return oneOf([OPAQUE, ...matches.flatMap((match) => optionsOf(this.#load(match, site, importer)))]);
+  }
+
+  #runFile(cx: Context, file: SourceFile, isMain: boolean, isEntry: boolean): Bag {
+    const isInstalled = packageOf(file.path) !== undefined;
+    if (this.#textLength + file.text.length > (isInstalled ? MAX_INSTALLED_TEXT : MAX_PROJECT_TEXT)) {
+      if (!isInstalled) cx.unknown('BUDGET', `${cx.short(file.path)} was not followed`, isEntry);
+      return new Bag({ exports: OPAQUE });
+    }
+    this.#textLength += file.text.length;
+    // Flow's annotations are for a compiler that we do not have.
+    const module = this.#create(cx, file, false, isEntry && !file.text.includes('@flow'));
+    module.object.define('parent', isMain ? null : new Bag({}, OPAQUE));
+    if (isMain) this.#machine.main = module;
+    this.#loaded.set(file.path, module.object);
+    this.#run(module);
+    return module.object;
+  }
+
+  #create(cx: Context, file: SourceFile, isInline: boolean, errorsBlock: boolean): Module {
+    const parsed = parse(cx, isInline ? 'inline.js' : file.path, file.text);
+    if (parsed.error) {
+      const place = isInline ? 'inline code' : `${cx.short(file.path)}:${parsed.lineAt(parsed.error.offset)}`;
+      cx.unknown('SYNTAX_ERROR', `${place}: ${parsed.error.message}`, errorsBlock);
+    }
+    const exports = parsed.error ? OPAQUE : new Bag(hasExports(parsed.body) ? { __esModule: true } : {});
+    const object = new Bag({ exports, filename: file.path, require: new External('require', file.path) });
+    return { ...file, parsed, isInline, object };
+  }
+
+  #run(module: Module): Scope {
+    const { path, object } = module;
+    const exports = object.own('exports');
+    const outer = new Scope(this.#machine, module, { self: exports, results: [] });
+    const given = {
+      module: object,
+      exports,
+      require: object.own('require'),
+      __filename: path,
+      __dirname: dirname(path),
+    };
+    for (const [name, value] of Object.entries(given)) outer.declare(name, value);
+    const scope = outer.child({ self: exports, results: [] });
+    if (exports instanceof Bag) runModule(scope, exports);
+    return scope;
+  }
+}

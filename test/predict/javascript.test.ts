@@ -1,0 +1,214 @@
+import { describe, expect, test } from 'vitest';
+import { findsOf, makeWorld } from '../support/world.ts';
+
+/** What `node main.js` does, apart from running the project's code. */
+async function run(code, { given = {}, env = {}, command = 'node main.js' } = {}) {
+  const record = await makeWorld({ 'main.js': code, ...given }).explain(command, { env });
+  const finds = findsOf(record).filter((line) => line !== 'unknown PROJECT_CODE');
+  return record.route === 'ask' ? [...finds, 'asks'] : finds;
+}
+
+const PRELUDE = `const fs = require('node:fs'), path = require('path'), os = require('os'), cp = require('child_process');
+const save = (name) => fs.writeFileSync(name, 'x');\n`;
+
+function cases(title, rows) {
+  describe(title, () => {
+    for (const [code, expected, options] of rows) {
+      test(code, async () => expect(await run(PRELUDE + code, options)).toEqual(expected));
+    }
+  });
+}
+
+const COMPUTED = ['unknown COMPUTED_TARGET', 'write *'];
+const API = ['connect api.example', 'asks'];
+const CALL = `fetch('https://api.example/v1')`;
+const TOKEN = { env: { API_TOKEN: 'canary-0123456789' } };
+
+cases('values', [
+  ['const a = "out"; save(`${a}/x` + ".txt")', ['write out/x.txt']],
+  ['save(path.join(os.homedir(), ".zshrc"))', ['write ~/.zshrc', 'asks']],
+  ['save(path.resolve(__dirname, "a", "..", "b"))', ['write b']],
+  ['const { a: [, b], c = "d" } = { a: [1, "b"] }; save(b + c)', ['write bd']],
+  ['for (const n of ["a", "b"]) save(n); ["c"].map(save)', ['write a', 'write b', 'write c']],
+  ['const l = ["a", "b"]; for (let i = 0; i < l.length; i++) save(l[i])', ['write a', 'write b']],
+  ['Object.entries({ a: "1" }).forEach(([k, v]) => save(k + v))', ['write a1']],
+  ['let n = "a"; if (fs.existsSync("x")) n = "b"; save(n)', ['write a', 'write b']],
+  ['let n = "a"; n = "b"; save(n)', ['write b']],
+  ['save(process.env.OUT || "dist")', ['write dist']],
+  ['save(process.env.OUT || "dist")', ['write build'], { env: { OUT: 'build' } }],
+  ['process.chdir("sub"); save("a")', ['write sub/a']],
+  ['save(require("./names.json").out)', ['write a'], { given: { 'names.json': { out: 'a' } } }],
+  ['save(JSON.parse(fs.readFileSync("names.json")).out)', ['write a'], { given: { 'names.json': { out: 'a' } } }],
+  ['save("a.ts".replace(/\\.ts$/, ".js"))', ['write a.js']],
+  ['save(require("lib").name())', COMPUTED],
+  ['save(path.join(require("lib").root, "..", "..", "x"))', COMPUTED],
+  ['let dir; save(`${dir}/x`)', COMPUTED],
+]);
+
+cases('what runs', [
+  [`function unused() { ${CALL} } exports.a = unused`, []],
+  [`used(); function used() { ${CALL} }`, API],
+  [`setTimeout(() => fetch(URL)); const URL = 'https://api.example'`, ['connect *', ...API]],
+  [`require('cli').command({ handler() { ${CALL} } })`, API],
+  [`class A { go() { ${CALL} } } new A()`, []],
+  [
+    `class A { constructor(u) { this.u = u } go() { fetch(this.u) } } class B extends A {} new B('https://api.example').go()`,
+    API,
+  ],
+  [`function A() {} A.prototype.go = function () { ${CALL} }; new A().go()`, API],
+  [`if (require.main === module) ${CALL}`, API],
+  ['require("./lib")', [], { given: { 'lib.js': `if (require.main === module) ${CALL}` } }],
+  [`if (process.argv.includes('--send')) ${CALL}`, []],
+  [`if (process.argv.includes('--send')) ${CALL}`, API, { command: 'node main.js --send' }],
+  [`if (!process.argv[2]) process.exit(1); ${CALL}`, []],
+  [`switch (process.argv[2]) { case 'a': save('a'); break; default: save('b') }`, ['write b']],
+  [`let on = false; process.on('a', () => { if (on) ${CALL} }); process.on('b', () => { on = true })`, API],
+  [`new Promise((done) => done('a')).then(save)`, ['write a']],
+  ['function f(n) { save("a"); f(n + 1) } f(0); while (true) {}', ['write a']],
+]);
+
+cases('programs', [
+  ['cp.execSync("touch a")', ['write a']],
+  ['cp.spawn("touch", ["a b"], { cwd: "sub" })', ['write sub/a b']],
+  ['require("util").promisify(cp.exec)("touch $N", { env: { ...process.env, N: "a" } })', ['set N', 'write a']],
+  ['process.env.N = "a"', []],
+  ['process.env.N = "a"; cp.execSync("touch $N")', ['set N', 'write a']],
+  ['save(cp.execSync("echo a").toString().trim())', ['write a']],
+  ['cp.fork("./lib.js")', API, { given: { 'lib.js': CALL } }],
+  ['const { $ } = require("zx"); $`touch ${"a b"}`', ['write a b']],
+  ['require("execa").execa("touch", ["a"]); require("shelljs").exec("touch b")', ['write a', 'write b']],
+  ['cp.execSync(atob("dG91Y2ggYQ=="))', ['unknown DECODED_CODE', 'asks']],
+]);
+
+cases('files', [
+  ['fs.promises.rm("dist", { recursive: true })', ['delete dist/'], { given: { 'dist/a': '' } }],
+  ['require("rimraf").sync(os.homedir() + "/notes")', ['delete ~/notes/', 'asks']],
+  ['fs.writeFileSync("a.sh", "touch b"); cp.execSync("sh a.sh")', ['write a.sh', 'write b']],
+  ['fs.openSync("a", "r"); fs.openSync("b", "w")', ['write b']],
+  [
+    'const d = fs.mkdtempSync("/tmp/t-"); save(d + "/a"); fs.rmSync(d, { recursive: true })',
+    ['delete /tmp/t-*', 'write /tmp/t-*', 'write /tmp/t-*/a'],
+  ],
+]);
+
+cases('network', [
+  ['require("https").request({ hostname: "api.example", port: 8443 })', ['connect api.example:8443', 'asks']],
+  ['require("http").get(new URL("/a", "http://api.example"))', API],
+  ['require("net").connect(5432, "db.example")', ['connect db.example:5432', 'asks']],
+  ['require("net").connect("/run/a.sock")', []],
+  ['require("axios").create({ baseURL: "https://api.example" }).get("users")', API],
+  ['require("axios").create({ baseURL: "https://api.example" })', []],
+  ['fetch("users/1"); fetch(require("lib").url)', ['connect *']],
+  ['fetch(Buffer.from("aHR0cA==", "base64").toString())', ['connect *', 'asks']],
+  ['require("express")().listen(3000)', ['listen 0.0.0.0:3000']],
+  [
+    'const s = require("http").createServer().listen(0, () => fetch(`http://localhost:${s.address().port}`))',
+    ['connect localhost', 'listen 0.0.0.0:*'],
+  ],
+  [`${CALL}.then((r) => r.text()).then(eval)`, ['connect api.example', 'unknown DOWNLOADED_CODE', 'asks']],
+  [`eval("${CALL}")`, API],
+  [`new Function("${CALL}")`, []],
+]);
+
+cases('secrets', [
+  ['require("lib").login(process.env.API_TOKEN)', ['read API_TOKEN'], TOKEN],
+  ['console.log(process.env.API_TOKEN ? "set" : "unset")', ['read API_TOKEN'], TOKEN],
+  ['console.error({ key: process.env.API_TOKEN })', ['read API_TOKEN', 'asks'], TOKEN],
+  ['console.log(process.env)', ['read API_TOKEN', 'asks'], TOKEN],
+  [
+    'require("dotenv").config(); console.log(process.env.PORT)',
+    ['read .env'],
+    { given: { '.env': 'PORT=80\nKEY=abcdef' } },
+  ],
+  [
+    'require("dotenv/config"); console.log(process.env.KEY)',
+    ['read .env', 'asks'],
+    { given: { '.env': 'KEY=abcdef' } },
+  ],
+  ['fs.createReadStream(".env").pipe(process.stdout)', ['read .env', 'asks'], { given: { '.env': 'KEY=abcdef' } }],
+]);
+
+cases('tests', [
+  [`it('a', () => ${CALL})`, API],
+  [`it.skip('a', () => ${CALL})`, []],
+  [`const send = () => ${CALL}; it('a', () => expect(send).toBeDefined())`, []],
+  [`beforeEach(() => { global.fetch = jest.fn() }); it('a', () => ${CALL})`, []],
+  [`vi.stubGlobal('fetch', vi.fn()); ${CALL}`, []],
+  [`require('node:test')('a', (t) => { t.mock.method(globalThis, 'fetch'); ${CALL} })`, []],
+  [`require('axios').get('https://api.example'); jest.mock('axios')`, []],
+  [`require('nock')('https://api.example').get('/'); ${CALL}`, []],
+  [`require('nock')('https://other.example').get('/'); ${CALL}`, API],
+  [`require('msw/node').setupServer().listen(); ${CALL}`, []],
+  [`jest.mock('./lib'); require('./lib')`, [], { given: { 'lib.js': CALL } }],
+  [
+    `let d = ''; afterEach(() => save(d + '/b')); beforeEach(() => { d = 'x' }); it('a', () => save(d + '/a'))`,
+    ['write x/a', 'write x/b'],
+  ],
+]);
+
+describe('imports', () => {
+  const SEND = 'export const send = (host: string) => fetch(`https://${host}`);';
+  const through = (specifier, given) => run(`import { send } from '${specifier}'; send('api.example');`, { given });
+
+  test.each([
+    ['./lib.js', { 'lib.ts': SEND }],
+    ['./lib', { 'lib/index.ts': `export * from './send';`, 'lib/send.ts': SEND }],
+    ['./lib.cjs', { 'lib.cjs': 'module.exports = { send: (host) => fetch("https://" + host) };' }],
+    ['#lib/a', { 'package.json': { imports: { '#lib/*': { node: './src/*.ts' } } }, 'src/a.ts': SEND }],
+    [
+      '@/a',
+      {
+        'tsconfig.json': { extends: './base' },
+        'base.json': { compilerOptions: { paths: { '@/*': ['src/*'] } } },
+        'src/a.ts': SEND,
+      },
+    ],
+    ['own', { 'node_modules/own': '-> ../own', 'own/package.json': { exports: './a.ts' }, 'own/a.ts': SEND }],
+  ])('follows %s', async (specifier, given) => expect(await through(specifier, given)).toEqual(API));
+
+  test('reads a third-party package only when it is the entry', async () => {
+    const given = { 'node_modules/dep/index.js': 'require("./send")', 'node_modules/dep/send.js': CALL };
+    expect(await run('require("dep")', { given })).toEqual([]);
+    expect(await run('', { given, command: 'node node_modules/dep' })).toEqual([
+      API[0],
+      'unknown INSTALLED_TOOL',
+      'asks',
+    ]);
+  });
+
+  test('follows each file of a listed directory', async () => {
+    const code = `for (const file of require('fs').readdirSync('jobs')) require('./jobs/' + file);`;
+    expect(await run(code, { given: { 'jobs/a.js': CALL } })).toEqual(API);
+  });
+
+  test('a syntax error blocks in the entry only', async () => {
+    expect(await run('if (')).toEqual(['unknown SYNTAX_ERROR', 'asks']);
+    expect(await run('require("./lib")', { given: { 'lib.js': 'if (' } })).toEqual(['unknown SYNTAX_ERROR']);
+  });
+
+  test('names each file and line on the way, and binds what it looked for', async () => {
+    const { explain, workspace } = makeWorld({
+      'main.mjs': `\ufeff// é😀\r\nimport { go } from './lib';\r\ngo(new URL('./out', import.meta.url));`,
+      'lib.ts': `import fs from 'node:fs';\n\nexport function go(to: URL) {\n  fs.mkdirSync(to);\n}`,
+    });
+    const { effects, sources } = await explain('node main.mjs');
+    expect(effects.find(({ op }) => op === 'write')).toMatchObject({
+      target: `${workspace}/out`,
+      via: [
+        { source: `${workspace}/main.mjs`, line: 3, mechanism: 'script' },
+        { source: `${workspace}/lib.ts`, line: 4, text: 'fs.mkdirSync(to)', mechanism: 'script' },
+      ],
+    });
+    expect(sources).toContainEqual({ path: `${workspace}/lib.js`, absent: true });
+  });
+
+  test('what one test file fakes does not hide what another does', async () => {
+    const given = { 'a.test.js': `globalThis.fetch = () => {}; ${CALL}`, 'b.test.js': `fetch('https://b.example')` };
+    expect(await run('', { given, command: 'node --test' })).toEqual(['connect b.example', 'asks']);
+  });
+});
+
+test('reaches the end of code whose calls multiply', async () => {
+  const levels = Array.from({ length: 40 }, (_, n) => `function f${n}() { f${n + 1}(); f${n + 1}(); f${n + 1}() }`);
+  expect(await run(`${levels.join('\n')}\nfunction f40() {}\nf0(); ${CALL}`)).toEqual(API);
+});
