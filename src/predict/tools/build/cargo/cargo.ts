@@ -1,0 +1,84 @@
+import { applyRule } from '../../apply.ts';
+import { namesIn } from '../../arguments.ts';
+import { defineTool, type Rule } from '../../define.ts';
+import { COMMANDS } from './commands.ts';
+import { setting } from './project.ts';
+
+const VALUES = `--manifest-path --target-dir --target --config --color -Z -p --package --exclude -F --features --profile -j --jobs
+  --bin --example --test --bench --message-format --registry --index --token --git --branch --tag --rev --path --root
+  --name --edition --vcs --precise --explain`;
+
+const subcommands: Rule = {
+  values: VALUES,
+  commands: COMMANDS,
+  expand({ words, operands: [name] }, cx) {
+    if (name === undefined) return;
+    const rest = words.slice(words.indexOf(name) + 1);
+    const alias = setting(cx, 'alias', name);
+    if (alias) alias.step(cx, 'task').run(['cargo', ...alias.strings.flatMap(namesIn), ...rest]);
+    else cx.run([`cargo-${name}`, name, ...rest]);
+  },
+};
+
+const MANIFEST = '[package]\nname = "x"\n';
+const WITH_SERDE = { 'Cargo.toml': `${MANIFEST}[dependencies]\nserde = "1"\n` };
+const LOCKED = {
+  'Cargo.lock': '[[package]]\nname = "serde"\nversion = "1.0.0"\nsource = "registry+https://index.example"\n',
+};
+const REGISTRY = ['connect index.crates.io', 'connect static.crates.io'];
+
+const FETCHES = [...REGISTRY, 'fetched build scripts', 'unknown NOT_ON_DISK'];
+
+export const cargo = defineTool({
+  names: 'cargo',
+  docs: 'https://doc.rust-lang.org/cargo/commands/',
+  expand({ words }, cx) {
+    const rest = words[0]?.startsWith('+') ? words.slice(1) : words;
+    if (rest.some((word) => /^--config(=|$)/.test(word))) cx.unknown('UNMODELLED', 'cargo --config');
+    applyRule(subcommands, ['cargo', ...rest], cx);
+  },
+  given: { 'Cargo.toml': MANIFEST, 'Cargo.lock': '' },
+  examples: [
+    { run: 'cargo +stable build --release', finds: ['write target/'] },
+    { run: 'cargo check', given: { 'build.rs': 'fn main() {}' }, finds: ['write target/', 'unknown PROJECT_CODE'] },
+    { run: 'cargo test --target-dir out -- --nocapture', finds: ['write out/', 'unknown PROJECT_CODE'] },
+    {
+      run: 'cargo build',
+      given: WITH_SERDE,
+      finds: [...FETCHES, 'write Cargo.lock', 'write target/'],
+      asks: true,
+    },
+    { run: 'cargo build --offline', given: WITH_SERDE, finds: ['write Cargo.lock', 'write target/'] },
+    {
+      run: 'cargo build',
+      given: { ...WITH_SERDE, ...LOCKED, '~/.cargo/registry/cache/a/serde-1.0.0.crate': '' },
+      finds: ['write target/'],
+    },
+    { run: 'cargo fetch', given: { ...WITH_SERDE, ...LOCKED }, finds: REGISTRY },
+    {
+      run: 'cargo fetch',
+      given: { 'Cargo.toml': `${MANIFEST}[dependencies]\ny = { git = "https://git.example/y" }\n` },
+      finds: ['connect git.example', 'write Cargo.lock'],
+      asks: true,
+    },
+    {
+      run: 'cd crates/y && cargo build',
+      given: { 'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n', 'crates/y/Cargo.toml': MANIFEST },
+      finds: ['write target/'],
+    },
+    { run: 'cargo add serde', finds: [...REGISTRY, 'write Cargo.toml', 'write Cargo.lock'] },
+    { run: 'cargo fmt --all', finds: ['write **/*.rs'] },
+    { run: 'cargo fmt --check; cargo fmt -- --check; cargo tree; cargo --version; cargo install --list' },
+    { run: 'cargo clean', finds: ['delete target/'] },
+    { run: 'cargo install --path . --root dist', finds: ['write target/', 'write dist/bin/**'] },
+    { run: 'cargo install tool', finds: [...FETCHES, 'write ~/.cargo/bin/**'], asks: true },
+    { run: 'cargo publish', finds: [...REGISTRY, 'write target/', 'publish crates.io'], asks: true },
+    { run: 'cargo publish --dry-run', finds: [...REGISTRY, 'write target/'] },
+    {
+      run: 'cargo wipe',
+      given: { '.cargo/config.toml': '[alias]\nwipe = "clean"\n', 'target/': '' },
+      finds: ['delete target/'],
+    },
+    { run: 'cargo audit', finds: ['unknown ABSENT'] },
+  ],
+});
