@@ -53,7 +53,8 @@ export function parseAssignment(line: string): Assignment | undefined {
 
 function appended(make: Make, old: Variable, value: string, origin: Source): Variable {
   const added = old.recursive ? value : make.expand(value);
-  return { ...old, origin, text: old.text && added ? `${old.text} ${added}` : old.text + added };
+  if (added === '') return old;
+  return { ...old, origin, text: old.text ? `${old.text} ${added}` : added };
 }
 
 function newValue(make: Make, name: string, { operator, value }: Assignment, origin: Source): Variable | undefined {
@@ -66,12 +67,15 @@ function newValue(make: Make, name: string, { operator, value }: Assignment, ori
   return operator === '?=' ? old : appended(make, old, value, origin);
 }
 
-/** Each definition that `name` may have after the assignment. */
-export function evaluate(make: Make, name: string, assignment: Assignment, from: Source = 'file'): Slot {
-  const origin = assignment.modifiers.includes('override') ? 'override' : from;
+/** Each definition that `name` may have after the assignment. One for a target hides even a global `override`. */
+export function evaluate(make: Make, name: string, assignment: Assignment, from: Source | 'target'): Slot {
+  const plainOrigin = from === 'target' ? 'file' : from;
+  const origin = assignment.modifiers.includes('override') ? 'override' : plainOrigin;
   const held = make.options.environmentWins ? make.variables.get(name) : (make.variables.slots.get(name) ?? []);
   const outranks = (old: Variable | undefined): boolean =>
-    old !== undefined && PRECEDENCE.indexOf(old.origin) > PRECEDENCE.indexOf(origin);
+    old !== undefined &&
+    !(from === 'target' && old.origin === 'override') &&
+    PRECEDENCE.indexOf(old.origin) > PRECEDENCE.indexOf(origin);
   // An assignment that loses is still expanded, so its `$(shell)` runs.
   const values = make.choices.collect(() => newValue(make, name, assignment, origin));
   const kept = held.filter(outranks);

@@ -100,7 +100,9 @@ export class ImplicitRules {
         for (const pattern of rule.targets) {
           const directory = pattern.includes('/') ? '' : folder;
           const stem = stemOf(pattern, directory ? file : name);
-          if (stem) found.push({ rule, pattern, stem, directory });
+          // A computed name would otherwise be taken for the output of every built-in rule.
+          if (stem && (rule.place || isKnown(name) || pattern === '%.o'))
+            found.push({ rule, pattern, stem, directory });
         }
       }
     }

@@ -17,7 +17,7 @@ function addSpecific(make: Make, targets: readonly string[], assignment: Assignm
         rules.targetVariables.get(target)?.flatMap((old) => (old.slot ? [[old.name, old.slot]] : [])),
       );
       const compute = () =>
-        make.within({ scope: { parent: make.focus.scope, slots } }, () => evaluate(make, name, assignment));
+        make.within({ scope: { parent: make.focus.scope, slots } }, () => evaluate(make, name, assignment, 'target'));
       const slot = /^[:!]/.test(assignment.operator) ? compute() : undefined;
       addTo(target.includes('%') ? rules.patternVariables : rules.targetVariables, target, {
         name,

@@ -17,7 +17,7 @@ function scopeWith(make: Make, specifics: readonly Specific[]): Scope | undefine
     for (const { name, assignment, slot, isCertain } of specifics) {
       const before = (): Slot => make.choices.collect(() => make.lookUp(name));
       if (assignment.operator === '+=') scope.slots.set(name, asRecursive(before()));
-      const after = slot ?? evaluate(make, name, assignment);
+      const after = slot ?? evaluate(make, name, assignment, 'target');
       scope.slots.set(name, isCertain ? after : narrowed([...after, ...before()]));
       noteExport(make, scope.exports, name, assignment);
     }

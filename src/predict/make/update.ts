@@ -1,5 +1,5 @@
-import { fill, isKnown } from '../holes.ts';
-import { reportAbsent, vetCode } from '../sources.ts';
+import { isKnown } from '../holes.ts';
+import { reportAbsent } from '../sources.ts';
 import { locate } from './files.ts';
 import { ImplicitRules } from './implicit.ts';
 import type { Make } from './make.ts';
@@ -33,7 +33,8 @@ export class Updater {
     this.#visited.add(name);
     const { own, inherited } = scopesOf(make, name);
     const groups = make.within({ scope: own }, () => this.#plan(name));
-    if (!isKnown(name)) this.#reportComputed(name);
+    // Whatever its name, a target can only lead to the project's own recipes, so this does not block.
+    if (!isKnown(name)) make.here().unknown('COMPUTED_CODE', `the make target ${name}`);
     else if (groups.length === 0 && !mayBeAbsent) this.#withoutRule(name);
     for (const matches of groups) {
       for (const { rule, normal, orderOnly } of matches) {
@@ -58,13 +59,6 @@ export class Updater {
     const makers = [...written.slice(Math.max(0, lastCertain)), ...(searches ? this.#implicit.find(name) : [])];
     if (makers.length === 0) return explicit.length > 0 ? [explicit] : [];
     return makers.map((maker) => [maker, ...explicit.filter((other) => other !== maker)]);
-  }
-
-  #reportComputed(name: string): void {
-    const cx = this.#make.here();
-    vetCode(cx, name, `the make target ${fill(name, '…')}`);
-    if (!cx.inRequest) cx.unknown('COMPUTED_CODE', `the make target ${fill(name, '…')}`);
-    else cx.unknown('SHELL_STATE', 'the name of a make target');
   }
 
   #withoutRule(name: string): void {
