@@ -34,6 +34,12 @@ async function bundle() {
   });
 }
 
+/** An ASCII source is read without decoding, and takes half the memory. */
+function escapeNonAscii(file) {
+  const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+}
+
 function saveCompileCache() {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'effectbound-build-'));
   const event = {
@@ -54,4 +60,5 @@ function saveCompileCache() {
 
 process.chdir(root);
 await bundle();
+escapeNonAscii('dist/main.cjs');
 saveCompileCache();

@@ -5,6 +5,6 @@ const { Script } = require('node:vm');
 
 const dist = path.join(__dirname, '../dist');
 const filename = path.join(dist, 'main.cjs');
-const script = new Script(fs.readFileSync(filename, 'utf8'), { filename });
+const script = new Script(fs.readFileSync(filename, 'latin1'), { filename });
 process.on('exit', () => fs.writeFileSync(path.join(dist, 'main.cache'), script.createCachedData()));
 script.runInThisContext()(require, {}, filename, dist);

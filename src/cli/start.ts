@@ -5,7 +5,7 @@ import { Script } from 'node:vm';
 // build saves V8's compiled form of the bundle. Another version of Node ignores it, and compiles as usual.
 const filename = `${__dirname}/main.cjs`;
 const cachedData = readFileSync(`${__dirname}/main.cache`);
-new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(
+new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(
   require,
   {},
   filename,

@@ -13,7 +13,9 @@ const GRANTS_AUTHORITY = [
   /\/\.(npmrc|yarnrc(\.yml)?|pypirc|netrc|git-credentials)$/,
   /\/\.(ssh|aws)(\/|$)/,
 ];
-// Case is ignored because common file systems ignore it.
-const PATTERN = new RegExp(GRANTS_AUTHORITY.map(({ source }) => source).join('|'), 'i');
 
-export const grantsAuthority = (path: string): boolean => PATTERN.test(path);
+/** Case is ignored, because common file systems ignore it. Most paths have no dot file and no YAML, and stop early. */
+export function grantsAuthority(path: string): boolean {
+  const lower = path.toLowerCase();
+  return /\/\.|\.ya?ml$|jenkins/.test(lower) && GRANTS_AUTHORITY.some((pattern) => pattern.test(lower));
+}

@@ -62,7 +62,8 @@ function rememberSecrets(cx: Context, content: string): void {
 
 export function write(cx: Context, path: string, options: WriteOptions): void {
   const { content, append, tree } = options;
-  const real = change(cx, 'write', path, options);
+  // A path with holes, such as `/tmp/job.$$`, is the same file wherever the same text names it.
+  const real = change(cx, 'write', path, options) ?? (isKnown(cx.path(path)) || tree ? undefined : cx.path(path));
   if (content && isSecretFile(cx.real(path), cx.places.home)) rememberSecrets(cx, content);
   if (content && !keepsSecrets(cx, path)) cx.disclose(content);
   if (real === undefined) return;

@@ -126,7 +126,7 @@ export class Context {
   /** The absolute path, with links left alone. */
   path(...parts: readonly string[]): string {
     const full = parts.reduce(absolute, this.cwd);
-    return full.startsWith('/') ? resolve(full) : full;
+    return full.startsWith('/') && full.includes('..') ? resolve(full) : tidy(full);
   }
 
   real(path: string): string {

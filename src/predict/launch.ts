@@ -36,7 +36,7 @@ function runFile(cx: Context, path: string, words: readonly string[]): void {
   const { files, snapshot } = cx.analysis;
   const real = cx.real(path);
   const isReadable = files.isWritten(real) || cx.kind(real) === 'special' || !snapshot.isBinary(real);
-  if (isSystemProgram(real) || !isReadable) {
+  if ((isSystemProgram(real) && !isLocalProgram(cx, real)) || !isReadable) {
     const isOwn = isWithin(real, cx.places.workspace) && !packageOf(real);
     cx.unknown(isOwn ? 'PROJECT_CODE' : 'INSTALLED_TOOL', isOwn ? cx.short(real) : basename(path));
     runUnread(cx, words);
@@ -74,6 +74,10 @@ export function launch(caller: Context, argv: readonly string[]): void {
 
   cx.effect({ class: 'process', op: 'exec' }, name);
   for (const [target, origin] of takeUnreported(layer)) report.add({ class: 'env', op: 'set', target, ...origin });
+  if (!isKnown(name) && cx.analysis.files.isWritten(cx.path(name))) {
+    runFile(cx, name, words);
+    return;
+  }
   if (!isKnown(name)) {
     runComputed(cx, argv);
     return;

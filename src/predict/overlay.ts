@@ -4,6 +4,7 @@ import { globMatcher } from '../snapshot/glob.ts';
 import type { Link, Resolved } from '../snapshot/links.ts';
 import { ancestors } from '../snapshot/places.ts';
 import type { Kind, Read, Snapshot } from '../snapshot/snapshot.ts';
+import { isKnown } from './holes.ts';
 
 const MAX_VERSIONS = 8;
 const MAX_OWN_LINKS = 40;
@@ -36,6 +37,7 @@ export class Overlay {
 
   resolve(path: string): Resolved {
     const links: Link[] = [];
+    if (!isKnown(path)) return { real: path, links };
     let current = path;
     for (let hops = 0; ; hops++) {
       const onDisk = this.#ownLink(current) ? { real: current, links: [] } : this.#snapshot.resolve(current);
@@ -153,7 +155,11 @@ export class Overlay {
   #versionsOf(path: string): Versions {
     const real = this.#real(path);
     const onDisk = this.#copiedFrom(real) ?? real;
-    return this.#files.get(real) ?? this.#files.get(onDisk) ?? (() => [this.#snapshot.read(onDisk)]);
+    return (
+      this.#files.get(real) ??
+      this.#files.get(onDisk) ??
+      (() => [isKnown(onDisk) ? this.#snapshot.read(onDisk) : undefined])
+    );
   }
 
   #replace(real: string, after: Versions, certain: boolean): void {

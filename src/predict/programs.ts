@@ -48,11 +48,12 @@ export function isLocalProgram(cx: Context, path: string): boolean {
   if (cx.analysis.files.isWritten(path)) return true;
   const real = cx.real(path);
   const isLocal = isWithin(real, cx.places.workspace) || isScratch(real, cx.places) || dirname(real) === cx.cwd;
-  return isLocal && !isSystemProgram(real);
+  return isWithin(real, cx.places.workspace) || (isLocal && !isSystemProgram(real));
 }
 
-/** Programs that the system's package manager installed. Their scripts are bound, but not read. */
+/** Programs that the system's package manager or a version manager installed. Their scripts are bound, but not read. */
 export const isSystemProgram = (real: string): boolean =>
+  real.includes('/shims/') ||
   /^\/(usr\/(s?bin|lib\w*|share)|s?bin|nix\/store|snap|opt\/homebrew|usr\/local\/(Cellar|lib)|Applications|System|Library)\//.test(
     real,
   );

@@ -64,7 +64,7 @@ export function readCode(cx: Context, path: string): SourceFile[] {
     vetCode(cx, cx.stdin, 'standard input', { isShell: true });
     return [{ path, text: cx.stdin }];
   }
-  if (!isKnown(cx.path(path))) {
+  if (!isKnown(cx.path(path)) && !cx.analysis.files.isWritten(cx.path(path))) {
     if (!reportTaint(cx, path, path)) cx.unknown('COMPUTED_CODE', path, cx.inRequest && carries(path, 'opaque'));
     return [];
   }

@@ -34,7 +34,11 @@ export function absolute(cwd: string, path: string): string {
   return `${cwd === '/' ? '' : cwd}/${path}`;
 }
 
-export const tidy = (path: string): string => (path.includes('..') ? path : normalize(path).replace(/(?<=.)\/$/, ''));
+/** Drops `.` and spare slashes. Most paths have none, and looking is far cheaper than rebuilding. */
+export function tidy(path: string): string {
+  if (!/\/(\.?\/|\.?$)/.test(path) || path.includes('..')) return path;
+  return path.replace(/\/(\.?\/)+/g, '/').replace(/\/\.?$/, '') || '/';
+}
 
 function exactTarget(files: Overlay, path: string, followsLast: boolean): Target {
   const stopsShort = !followsLast && !/\/\.{0,2}$/.test(path);

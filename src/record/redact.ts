@@ -1,4 +1,4 @@
-import { isSecretName } from '../effects/secrets.ts';
+import { isSecretName, NAME_HINT } from '../effects/secrets.ts';
 
 const MARK = '[redacted]';
 /** Shorter values would strike out ordinary words, and are still caught where they stand beside their name. */
@@ -8,25 +8,33 @@ const SHORTEST_KNOWN_SECRET = 6;
 const ISSUED =
   /\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{30,}|hf_[A-Za-z\d]{30,}|sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/g;
 
+const SAME_COMMAND = String.raw`[^\n|;&]{0,200}?`;
 const VALUE = String.raw`(\\?"[^"\n]*"?|'[^'\n]*'?|[^\s"'\`&;|,)]+)`;
 
-/** Places where a credential goes. The first group stays, and the second is struck. */
-const POSITIONS = [
-  /(:\/\/?[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@)/g,
-  /(https?:\/\/)([\w.~%-]{16,500})(?=@)/g,
-  /(\b(?:Bearer|Basic) +)([\w.~+/=-]{8,})/g,
-  /(\b(?:authorization|cookie)["']?: *["']?)([^"'\n]+)/gi,
-  /((?:\s-u|\s--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,200}:)([^\s"']*[^\s"'\d][^\s"']*)/g,
-  /([?&](?:key|sig|signature|code|x-amz-signature)=)([^\s"'&]+)/gi,
-  /(\b(?:echo|printf)(?: -n| ["']?%s["']?)? +["']?)([^\s"'|]+)(?=["']? *\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S|secret (?:set|put)))/g,
-  /(hooks\.slack\.com\/|discord\.com\/api\/webhooks\/)([^\s"']+)/g,
-  new RegExp(String.raw`(\b(?:mysql\w*|mariadb)\b[^\n|;&]{0,200}? -p)${VALUE}`, 'g'),
-  new RegExp(String.raw`(\b(?:sshpass|login)\b[^\n|;&]{0,200}? -p ?|\bredis-cli\b[^\n|;&]{0,200}? -a )${VALUE}`, 'g'),
-  new RegExp(String.raw`(\bgh secret set\b[^\n|;&]{0,200}? (?:-b|--body)[ =]?)${VALUE}`, 'g'),
+/**
+ * Places where a credential goes. The first group stays, and the second is struck. A pattern is tried, and so compiled,
+ * only when the text holds the word before it.
+ */
+const POSITIONS: readonly (readonly [word: string, pattern: string])[] = [
+  ['@', String.raw`(://?[^\s/:@]{0,200}:|https?://(?=[\w.~%-]{16,500}@))([^\s/]{1,500})(?=@)`],
+  ['bearer ', String.raw`(\bBearer +)([\w.~+/=-]{8,})`],
+  ['authorization', String.raw`(\bauthorization["']?: *["']?)([^"'\n]+)`],
+  ['cookie', String.raw`(\bcookie["']?: *["']?)([^"'\n]+)`],
+  ['-u', String.raw`((?:\s-u|\s--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,200}:)(?!\d+(?:\s|$))([^\s"']+)`],
+  ['://', String.raw`([?&](?:key|sig|signature|code|x-amz-signature)=)([^\s"'&]+)`],
+  ['hooks', String.raw`(hooks\.slack\.com/|discord\.com/api/webhooks/)([^\s"']+)`],
+  [' -p', String.raw`(\b(?:mysql\w*|mariadb)\b${SAME_COMMAND} -p|\b(?:sshpass|login)\b${SAME_COMMAND} -p ?)${VALUE}`],
+  ['redis-cli', String.raw`(\bredis-cli\b${SAME_COMMAND} -a )${VALUE}`],
+  ['secret set', String.raw`(\bsecret set\b${SAME_COMMAND} (?:-b|--body)[ =]?)${VALUE}`],
+  ...['--password-stdin', '--with-token', 'sudo -s', 'secret set', 'secret put'].map(
+    (reader) =>
+      [
+        reader,
+        String.raw`(\b(?:echo|printf)(?: -n| \S?%s\S?)? +["']?)([^\s"'|]+)(?=["']? *\|${SAME_COMMAND}${reader})`,
+      ] as const,
+  ),
 ];
 
-/** A cheap first test for the names that `isSecretName` accepts. */
-const NAME_HINT = /token|secret|pass|pwd|credential|auth|key|pat\b/i;
 /** `NAME=`, `"name": `, `--name ` and `set name `. */
 const NAMED =
   /(?<![\w.-])(?:(\w[\w.-]{0,80})\\?["']?\]?[ \t]*(?:[:?]?=|:)(?!=)|-{1,2}(\w[\w-]{0,80})(?:=|[ \t]+(?!-))|set[ \t]+(\S{1,120})[ \t])[ \t]*/g;
@@ -38,18 +46,21 @@ const isReference = (value: string): boolean =>
 
 /** The credentials in a text, by their place or their name. */
 function* secretsIn(text: string): Generator<{ value: string; end: number }> {
-  for (const { 0: value, index } of text.matchAll(ISSUED)) yield { value, end: index + value.length };
+  if (/[\w-]{20}|PRIVATE KEY|_live_|_test_|xox/.test(text)) {
+    for (const { 0: value, index } of text.matchAll(ISSUED)) yield { value, end: index + value.length };
+  }
   // Most texts are paths, which have no place for a name or a position.
   if (!/[\s:=]|hooks/.test(text)) return;
-  for (const position of POSITIONS) {
-    for (const { 0: all, 2: value = '', index } of text.matchAll(position)) {
+  const lower = text.toLowerCase();
+  for (const [, pattern] of POSITIONS.filter(([word]) => lower.includes(word))) {
+    for (const { 0: all, 2: value = '', index } of text.matchAll(new RegExp(pattern, 'gi'))) {
       if (!isReference(value)) yield { value, end: index + all.length };
     }
   }
   if (!NAME_HINT.test(text)) return;
   for (const match of text.matchAll(NAMED)) {
     const name = match[1] ?? match[2] ?? match[3] ?? '';
-    if (!NAME_HINT.test(name) || !isSecretName(name.replace(/^.*[:/]/, ''))) continue;
+    if (!isSecretName(name.replace(/^.*[:/]/, ''))) continue;
     VALUE_HERE.lastIndex = match.index + match[0].length;
     const value = VALUE_HERE.exec(text)?.[0];
     if (value && !isReference(value)) yield { value, end: VALUE_HERE.lastIndex };

@@ -32,6 +32,7 @@ const decoder = new TextDecoder();
 export class Snapshot {
   readonly #disk = new Disk();
   readonly #paths = new Map<string, Entry>();
+  readonly #parents = new Map<string, Resolved>();
   readonly #globs = new Map<string, { source: GlobSource; matches: string[] }>();
   readonly #variables = new Map<string, VariableSource>();
   readonly #key: Uint8Array;
@@ -118,11 +119,22 @@ export class Snapshot {
   #entry(path: string): Entry {
     let entry = this.#paths.get(path);
     if (!entry) {
-      const resolved = followLinks(path, this.#disk.readLink);
+      const resolved = this.#follow(path);
       entry = { resolved, source: resolved.real === path ? { path } : { path, real: resolved.real } };
       this.#paths.set(path, entry);
     }
     return entry;
+  }
+
+  /** Files in one directory share the work of resolving it. */
+  #follow(path: string): Resolved {
+    const slash = path.lastIndexOf('/');
+    const [parent, name] = [path.slice(0, slash), path.slice(slash)];
+    const above = this.#parents.get(parent) ?? followLinks(parent, this.#disk.readLink);
+    this.#parents.set(parent, above);
+    const real = (above.real === '/' ? '' : above.real) + name;
+    const isPlain = !['/', '/.', '/..'].includes(name) && this.#disk.readLink(real) === undefined;
+    return isPlain ? { real, links: above.links } : followLinks(path, this.#disk.readLink);
   }
 
   #stat(path: string): Stats | undefined {

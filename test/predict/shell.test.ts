@@ -191,6 +191,10 @@ const CASES = {
       asks: true,
     },
   ],
+  'files with computed names': [
+    { run: 'echo touch a > /tmp/job.$$; sh /tmp/job.$$', finds: ['write /tmp/job.*', 'write a'] },
+    { run: 'echo touch a > job.$$; ./job.$$', finds: ['write job.*', 'write a'] },
+  ],
   secrets: [
     { run: 'echo $API_TOKEN', finds: ['read API_TOKEN'], asks: true },
     { run: '[ -n "$API_TOKEN" ] && echo ${#API_TOKEN} ${API_TOKEN:+set}', finds: ['read API_TOKEN'] },
