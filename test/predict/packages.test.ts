@@ -82,3 +82,31 @@ test.each([
 ])('%s satisfies only its ranges', (version, within, outside) => {
   expect([...within, ...outside].filter((range) => satisfies(version, range))).toEqual(within);
 });
+
+test.each([
+  ['npm start', 'node', 'server.js', ''],
+  ['npm install', 'node-gyp', 'binding.gyp', '{}'],
+  ['npm test', 'node', '.npmrc', 'node-options=--require ./early.js'],
+  ['pnpm install --ignore-scripts', 'node', '.pnpmfile.cjs', ''],
+  ['yarn --version', 'node', '.yarnrc.yml', 'yarnPath: early.js'],
+])('%s starts %s only when there is a %s', async (command, program, file, text) => {
+  const world = makeWorld({ 'package.json': { scripts: { test: 'true' } }, 'early.js': '' });
+  const starts = async () => (await world.explain(command)).effects.some(({ target }) => target === program);
+  expect(await starts()).toBe(false);
+  world.put({ [file]: text });
+  expect(await starts()).toBe(true);
+});
+
+test.each([
+  ['11.19.1', 'pass'],
+  ['10.8.2', 'ask'],
+])('with npm %s, a script that allowScripts denies gives %s', async (version, route) => {
+  const world = makeWorld({
+    'package.json': { allowScripts: { a: false } },
+    'package-lock.json': { packages: { 'node_modules/a': { version: '1.0.0', hasInstallScript: true } } },
+    '~/lib/npm/package.json': { name: 'npm', version },
+    '~/lib/npm/bin/npm-cli.js': '#!/usr/bin/env node\n',
+    '~/bin/npm': '-> ~/lib/npm/bin/npm-cli.js',
+  });
+  expect((await world.explain('npm ci')).route).toBe(route);
+});

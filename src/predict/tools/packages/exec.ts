@@ -84,7 +84,8 @@ interface Request {
 /** Runs a package's command as npx does: what is not installed is downloaded first. */
 export function runPackage(session: Session, { argv, packages = [], call, prefersLocal }: Request): void {
   const [word = '', ...words] = argv;
-  const mayFetch = !session.args.has('--no --no-install --no-yes -n') && session.settings.isOn('yes', true);
+  const { args, settings } = session;
+  const mayFetch = !args.has('--no --no-install -n') && (args.has('-y') || !prefersLocal || settings.isOn('yes', true));
   const cache = `${session.cx.places.home}/.npm/_npx`;
   for (const place of placesOf(session)) {
     const cx = place.withEnv({ PATH: `${place.env('PATH')}:${cache}` });

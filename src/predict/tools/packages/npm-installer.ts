@@ -26,7 +26,8 @@ export const NPM_INSTALLER: Installer = {
   buildPolicy,
   writeGlobal(session, names) {
     const { prefix, cx } = globalPrefix(session);
-    for (const name of names) cx.write(`${prefix}/lib/node_modules/${/:/.test(name) ? PLAIN : name}`, { tree: true });
+    for (const name of names)
+      cx.write(`${prefix}/lib/node_modules/${/:|^$/.test(name) ? PLAIN : name}`, { tree: true });
     cx.write(`${prefix}/bin/*`);
   },
   finish(session, hasChanged) {

@@ -1,5 +1,6 @@
 import { isWithin } from '../../../effects/places.ts';
-import { Arguments } from '../arguments.ts';
+import { isKnown } from '../../holes.ts';
+import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 import { administer, change, config, configShorthand, login, query } from './accounts.ts';
 import { rebuild } from './builds.ts';
@@ -12,7 +13,16 @@ import { editManifest } from './pkg.ts';
 import { contactRegistry } from './registry.ts';
 import { pack, publish, version } from './release.ts';
 import { runNamed } from './scripts.ts';
-import { type Command, dispatch, harmless, type Manager, openSession, type Session, unmodelled } from './session.ts';
+import {
+  type Command,
+  dispatch,
+  harmless,
+  type Manager,
+  openSession,
+  reportComputed,
+  type Session,
+  unmodelled,
+} from './session.ts';
 import { fromNpmrc, fromVariables } from './settings.ts';
 import { declaredWorkspaces, everyPackage, membersOf } from './workspaces.ts';
 
@@ -55,10 +65,22 @@ const exec: Command = (session) => {
   runPackage(session, { argv: args.operands, packages, call: args.value('-c --call'), prefersLocal: true });
 };
 
+/** npm takes any start of a command's name that fits no other. */
+function abbreviated(session: Session): void {
+  const { manager, command, args, cx, outer } = session;
+  if (command === '') return;
+  const names = Object.keys(manager.commands).flatMap((list) => namesIn(list));
+  const [name, ...others] = names.filter((candidate) => candidate.startsWith(command));
+  if (name && others.length === 0) dispatch(manager, args.words.with(args.words.indexOf(command), name), outer);
+  else if (isKnown(command)) unmodelled(session);
+  else reportComputed(cx, command, 'the command of npm');
+}
+
 const NPM: Manager = {
   name: 'npm',
   values: VALUES,
   directory: '-C --prefix',
+  directoryIsRoot: true,
   forwarding: '',
   registry: 'registry.npmjs.org',
   settingsFile: '.npmrc',
@@ -99,9 +121,7 @@ const NPM: Manager = {
     'login adduser add-user logout': login,
     'ls list ll la explain why query fund sbom root prefix bin cache find-dupes help help-search completion': harmless,
   },
-  otherwise(session) {
-    if (session.args.operands.length > 0) unmodelled(session);
-  },
+  otherwise: abbreviated,
 };
 
 const SHORTHANDS = new Map([

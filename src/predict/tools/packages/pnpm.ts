@@ -121,7 +121,7 @@ const PNPM: Manager = {
     'create init': create,
     'recursive multi m': ({ cx, args }) => dispatch(PNPM, ['-r', ...args.words], cx),
     'install i add': add,
-    'ci clean-install': (session) => install(session, { clean: true }),
+    'ci clean-install fetch': (session) => install(session, { clean: true }),
     'install-test it'(session) {
       add(session);
       runNamed(session, ['test']);
@@ -137,7 +137,7 @@ const PNPM: Manager = {
     pkg: (session) => editManifest(session, session.args.operands),
     'config c': config,
     'get set': configShorthand,
-    'view info show v search outdated audit ping whoami fetch': query,
+    'view info show v search outdated audit ping whoami': query,
     'unpublish deprecate': change,
     'dist-tag owner access team token': administer,
     'login adduser logout': login,

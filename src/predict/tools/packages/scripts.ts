@@ -1,11 +1,11 @@
 import { ancestors } from '../../../snapshot/places.ts';
 import type { Config } from '../../config.ts';
 import type { Context } from '../../context.ts';
-import { carries, isKnown } from '../../holes.ts';
+import { isKnown } from '../../holes.ts';
 import { reportAbsent } from '../../sources.ts';
 import { namesIn } from '../arguments.ts';
 import type { Package } from './manifest.ts';
-import { type Session, targetsOf } from './session.ts';
+import { reportComputed, type Session, targetsOf } from './session.ts';
 import { through } from './settings.ts';
 
 const MAX_PLUGIN_BYTES = 256 * 1024;
@@ -106,7 +106,7 @@ export function runNamed(
   if (name === undefined) return;
   const { cx } = session;
   if (!isKnown(name)) {
-    cx.unknown('COMPUTED_CODE', 'the name of a script', cx.inRequest && carries(name, 'opaque', 'unseen'));
+    reportComputed(cx, name, 'the name of a script');
     return;
   }
   const ran = targets.filter((owner) => runScript(session, owner, name, extra));

@@ -1,5 +1,5 @@
 import type { Context } from '../../context.ts';
-import { isKnown } from '../../holes.ts';
+import { carries, isKnown } from '../../holes.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import type { Installer } from './install.ts';
 import { type Package, packageAt, packageDirectory } from './manifest.ts';
@@ -15,6 +15,8 @@ export interface Manager {
   readonly values: string;
   /** Options that name the directory to work in. */
   readonly directory: string;
+  /** Whether that directory is the root, with no search above it. */
+  readonly directoryIsRoot?: true;
   /** Commands whose own options end at their first operand. */
   readonly forwarding: string;
   readonly registry: string;
@@ -40,6 +42,9 @@ export interface Manager {
 /** One run of a package manager. */
 export interface Session {
   readonly manager: Manager;
+  /** The process as it was started. */
+  readonly outer: Context;
+  /** The same, in the directory that the options name. */
   readonly cx: Context;
   /** As typed. */
   readonly command: string;
@@ -51,13 +56,19 @@ export interface Session {
   readonly settings: Settings;
 }
 
+/** A variable that the hook cannot see does not block. Other computed text in the request does. */
+export function reportComputed(cx: Context, text: string, detail: string): void {
+  cx.unknown('COMPUTED_CODE', detail, cx.inRequest && carries(text, 'opaque'));
+}
+
 export function openSession(manager: Manager, command: string, args: Arguments, outer: Context): Session {
   const cx = outer.in(args.value(manager.directory) ?? '.');
-  if (!isKnown(cx.cwd)) cx.unknown('COMPUTED_CODE', `${manager.name} in a computed directory`, cx.inRequest);
-  const directory = packageDirectory(cx);
-  const root = rootOf(manager, cx, directory);
+  if (!isKnown(cx.cwd)) reportComputed(cx, cx.cwd, `${manager.name} in a computed directory`);
+  const isRoot = manager.directoryIsRoot && args.has(manager.directory);
+  const directory = isRoot ? cx.cwd : packageDirectory(cx);
+  const root = isRoot ? directory : rootOf(manager, cx, directory);
   const settings = new Settings([fromFlags(args), ...manager.settings(cx, args, root)]);
-  return { manager, cx, command, args, root, current: packageAt(cx, directory), settings };
+  return { manager, outer, cx, command, args, root, current: packageAt(cx, directory), settings };
 }
 
 /** Finds the command in a manager's words and carries it out. */

@@ -80,6 +80,12 @@ export function npmExamples(): Example[] {
     { run: 'npm i -D left-pad', given: installed, finds: [...adds, ...fetched('left-pad')], asks: true },
     { run: 'npm i -D left-pad --ignore-scripts', given: installed, finds: adds },
     { run: 'npm i left-pad --dry-run', given: installed, finds: [REGISTRY] },
+    {
+      run: 'npm i --prefix ~/tools left-pad --ignore-scripts',
+      given: { '~/package.json': {} },
+      finds: [REGISTRY, 'write ~/tools/node_modules/', 'write ~/tools/package.json', 'write ~/tools/package-lock.json'],
+      asks: true,
+    },
     { run: 'npm uninstall native', given: installed, finds: adds },
     {
       run: 'npm i github:acme/tool --ignore-scripts',
@@ -123,6 +129,7 @@ export function npmExamples(): Example[] {
     { run: 'npm pack', given: released, finds: ['write packed', 'write acme-app-1.0.0.tgz'] },
     { run: 'npm pack --dry-run', given: released, finds: ['write packed'] },
     { run: 'npm publish', given: released, finds: ['write packed', 'publish registry.npmjs.org'], asks: true },
+    { run: 'npm pub', given: released, finds: ['write packed', 'publish registry.npmjs.org'], asks: true },
     { run: 'npm publish --dry-run', given: released, finds: ['write packed', REGISTRY] },
     { run: 'npm version patch --no-git-tag-version', given: released, finds: ['write checked', 'write package.json'] },
     { run: 'npm version', given: released },
@@ -145,6 +152,8 @@ export function npxExamples(): Example[] {
     { run: 'npx stamper@latest', given, finds: [REGISTRY, ...fetched('stamper')], asks: true },
     { run: 'npx -p other stamp a', given, finds: [REGISTRY, ...fetched('other'), 'write a'], asks: true },
     { run: 'npx cowsay hello', finds: [REGISTRY, ...fetched('cowsay')], asks: true },
+    { run: 'npx -y cowsay', env: { npm_config_yes: 'false' }, finds: [REGISTRY, ...fetched('cowsay')], asks: true },
+    { run: 'npx cowsay', env: { npm_config_yes: 'false' }, finds: ['unknown ABSENT'] },
     { run: 'npx --no-install cowsay hello', finds: ['unknown ABSENT'] },
     { run: 'npm ci && npx native', given: locked({}), finds: [...INSTALLS, 'unknown NOT_ON_DISK'] },
   ];

@@ -33,7 +33,8 @@ export function readYarnLock(session: Session): Lockfile | undefined {
     const resolved = unquoted(/^ {2}(?:resolved|resolution:) (.*)/m.exec(entry)?.[1] ?? '');
     const address = isRemote(resolved) ? resolved : splitId(resolved)[1];
     const fits = fitsPlatform(captured(entry, /\bos=(\w+)/g), captured(entry, /\bcpu=(\w+)/g));
-    if (!fits || /^($|workspace:|patch:|link:|portal:)/.test(address)) continue;
+    // A build for musl has a twin for glibc, which stands for both.
+    if (!fits || entry.includes('libc=musl') || /^($|workspace:|patch:|link:|portal:)/.test(address)) continue;
     const [name] = splitId(patterns[0] as string);
     packages.push({
       name,
