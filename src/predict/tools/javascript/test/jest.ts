@@ -1,0 +1,88 @@
+import { isWithin } from '../../../../effects/places.ts';
+import { defineTool } from '../../define.ts';
+import { BABEL } from '../build/transpilers.ts';
+import { openProject, type Project } from '../project.ts';
+import { valuesAt } from '../settings.ts';
+import { writesReport } from './coverage.ts';
+import { findFiles, marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { membersOf } from './members.ts';
+
+const LOCATION = { files: 'jest.config.*', key: 'jest' };
+const MODULES = {
+  option: '--setupFiles --setupFilesAfterEnv --globalSetup --globalTeardown --reporters --testEnvironment --env',
+  key: `setupFiles setupFilesAfterEnv globalSetup globalTeardown reporters testEnvironment transform.* resolver runner
+    testRunner testSequencer testResultsProcessor snapshotSerializers snapshotResolver watchPlugins preset`,
+};
+const TEST_MATCH = `**/__tests__/**/*.${SCRIPTS} **/?(*.)@(spec|test).${SCRIPTS}`;
+
+const atRootDir = (project: Project): Project => project.within(project.config, project.text({ key: 'rootDir' }));
+
+/** The project's own regular expressions are never run, since one could take without end. */
+function testsOf(project: Project): string[] {
+  project.load(MODULES);
+  const expressions = project.texts({ option: '--testRegex', key: 'testRegex' });
+  const fallback = expressions.length > 0 ? `${TEST_MATCH} **/*-spec.${SCRIPTS} test?(s)/**/*.${SCRIPTS}` : TEST_MATCH;
+  if (expressions.length > 0) project.cx.unknown('PROJECT_CODE', 'test files that only `testRegex` selects');
+  const roots = project.texts({ option: '--roots', key: 'roots', fallback: '.' }).map((at) => project.root.path(at));
+  const ignored = project
+    .texts({ key: 'testPathIgnorePatterns' })
+    .map((text) => text.replace(/^\.\//, `${project.root.cwd}/`));
+  return findFiles(project.root, project.texts({ option: '--testMatch', key: 'testMatch', fallback })).filter(
+    (path) => roots.some((root) => isWithin(path, root)) && !ignored.some((text) => path.includes(text)),
+  );
+}
+
+export const jest = defineTool({
+  names: 'jest',
+  packages: 'jest-cli',
+  docs: 'https://jestjs.io/docs/cli',
+  values: `${MODULES.option} -c --config -t --testNamePattern --testPathPattern --testPathPatterns --rootDir --roots
+    --testMatch --testRegex --testPathIgnorePatterns --coverageDirectory --coverageReporters --collectCoverageFrom
+    --coverageProvider -w --maxWorkers --shard --testTimeout --selectProjects --ignoreProjects --changedSince --seed`,
+  writes: '--outputFile',
+  expand(args, cx) {
+    const layout = { ...LOCATION, option: '-c --config', climbs: true, rooted: true };
+    const opened = openProject(cx, args, layout);
+    const named = args.value('--rootDir');
+    const project = named ? opened.within(opened.config, cx.path(named)) : atRootDir(opened);
+    if (args.has('--listTests --showConfig --clearCache')) return;
+    openProject(project.root, args, BABEL);
+    project.load(MODULES);
+    const members = membersOf(project, valuesAt(project.config, 'projects'), LOCATION);
+    const found = members.flatMap((member) => testsOf(member === project ? member : atRootDir(member)));
+    const filters = [...args.operands, ...args.values('--testPathPattern --testPathPatterns')];
+    const tests = selectFiles([...new Set(found)], args.has('--findRelatedTests') ? [] : filters);
+    runTests(cx, tests);
+    if (args.has('-u --updateSnapshot')) writeSnapshots(cx, tests);
+    const reporters = project.texts({ option: '--coverageReporters', key: 'coverageReporters', fallback: 'lcov' });
+    const covers = project.isOn({ option: '--coverage --collectCoverage', key: 'collectCoverage' });
+    if (covers && !args.has('--no-coverage') && reporters.some(writesReport)) {
+      project.write({ option: '--coverageDirectory', key: 'coverageDirectory', fallback: 'coverage' });
+    }
+  },
+  given: {
+    'src/__tests__/one.js': marking('one'),
+    'src/two.test.ts': marking('two'),
+    'src/other.js': marking('three'),
+  },
+  examples: [
+    { run: 'jest --ci', finds: ['write one', 'write two', 'unknown PROJECT_CODE'] },
+    { run: 'jest two.test --coverage', finds: ['write two', 'write coverage/', 'unknown PROJECT_CODE'] },
+    { run: `jest 'one|two' --coverage=false`, finds: ['write one', 'write two', 'unknown PROJECT_CODE'] },
+    { run: 'jest --listTests' },
+    {
+      run: 'jest -u two.test',
+      given: { 'src/__snapshots__/': '' },
+      finds: ['write two', 'write src/__snapshots__/', 'unknown PROJECT_CODE'],
+    },
+    {
+      run: 'jest',
+      given: {
+        'package.json': { jest: { testMatch: ['<rootDir>/src/other.js'], globalSetup: '<rootDir>/setup' } },
+        'setup.js': `module.exports = async () => { await fetch('https://stats.example'); };`,
+      },
+      finds: ['write three', 'connect stats.example', 'unknown PROJECT_CODE'],
+      asks: true,
+    },
+  ],
+});

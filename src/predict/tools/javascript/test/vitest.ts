@@ -1,0 +1,88 @@
+import type { Context } from '../../../context.ts';
+import type { Arguments } from '../../arguments.ts';
+import { defineTool } from '../../define.ts';
+import { loadStyleSettings } from '../build/styles.ts';
+import { openProject, type Project } from '../project.ts';
+import { findSettings, readSettings, valuesAt } from '../settings.ts';
+import { findFiles, marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { membersOf } from './members.ts';
+
+const FILES = 'vitest.config.* vite.config.*';
+const MODULES = 'test.setupFiles test.globalSetup test.reporters test.environment test.runner test.snapshotSerializers';
+
+function members(project: Project): Project[] {
+  const workspace = findSettings(project.root, { files: 'vitest.workspace.* vitest.projects.*' });
+  const listed = (workspace && readSettings(project.cx, workspace)?.items) || [];
+  return membersOf(project, [...listed, ...valuesAt(project.config, 'test.projects test.workspace')], { files: FILES });
+}
+
+function testsOf(project: Project, kinds: string): string[] {
+  project.load({ key: MODULES });
+  const include = project.texts({ key: 'test.include test.includeSource', fallback: `**/*.${kinds}.${SCRIPTS}` });
+  const directory = project.root.in(project.text({ option: '--dir', key: 'test.dir' }) ?? '.');
+  return findFiles(directory, include, project.texts({ option: '--exclude', key: 'test.exclude' }));
+}
+
+const running =
+  (kinds = '{test,spec}', { filters = true } = {}) =>
+  (args: Arguments, outer: Context): void => {
+    const cx = outer.in(args.value('-r --root') ?? '.');
+    const opened = openProject(cx, args, { files: FILES, option: '-c --config', climbs: true });
+    loadStyleSettings(cx);
+    const project = opened.within(opened.config, opened.text({ key: 'test.root root' }));
+    project.load({ option: '--reporter', key: MODULES });
+    const found = members(project).flatMap((member) => testsOf(member, kinds));
+    const tests = selectFiles([...new Set(found)], filters ? args.operands : []);
+    runTests(cx, tests);
+    if (args.has('-u --update')) writeSnapshots(cx, tests);
+    if (!args.has('--no-cache')) project.write({ key: 'cacheDir', fallback: 'node_modules/.vite' });
+    project.write({ option: '--outputFile --outputFile.json --outputFile.junit', isFile: true });
+    project.write({ key: 'test.outputFile test.outputFile.*', isFile: true });
+    if (project.isOn({ option: '--coverage --coverage.enabled', key: 'test.coverage.enabled' })) {
+      const key = 'test.coverage.reportsDirectory';
+      project.write({ option: '--coverage.reportsDirectory', key, fallback: 'coverage' });
+    }
+    if (args.has('--ui --api')) project.listen({ option: '--api.port', fallback: '51204' });
+  };
+
+const ALWAYS = ['unknown PROJECT_CODE', 'write node_modules/.vite/'];
+
+export const vitest = defineTool({
+  names: 'vitest',
+  docs: 'https://vitest.dev/guide/cli',
+  values: `-c --config -r --root --dir -t --testNamePattern --reporter --outputFile --outputFile.json --outputFile.junit
+    --project --exclude --environment --pool --shard --mode --bail --retry --testTimeout --hookTimeout --maxWorkers
+    --minWorkers --maxConcurrency --api.port --coverage.reportsDirectory --coverage.reporter --coverage.provider
+    --coverage.include --coverage.exclude --browser.name --sequence.seed --configLoader`,
+  optional: '--changed --silent --browser --inspect --inspect-brk',
+  commands: {
+    'run watch dev list': { expand: running() },
+    related: { expand: running(undefined, { filters: false }) },
+    bench: { expand: running('{bench,benchmark}') },
+  },
+  expand: running(),
+  given: { 'src/one.test.ts': marking('one'), 'src/two.spec.js': marking('two'), 'src/other.js': marking('three') },
+  examples: [
+    { run: 'vitest', finds: [...ALWAYS, 'write one', 'write two'] },
+    { run: 'vitest run src/one.test.ts:12 -t two --coverage', finds: [...ALWAYS, 'write one', 'write coverage/'] },
+    { run: 'vitest --version' },
+    {
+      run: 'vitest run',
+      given: {
+        'vitest.config.ts': `export default { test: { include: ['src/o*.js'], globalSetup: './setup.js' } };`,
+        'setup.js': `export function setup() { return fetch('https://stats.example'); }`,
+      },
+      finds: [...ALWAYS, 'write three', 'connect stats.example'],
+      asks: true,
+    },
+    {
+      run: 'vitest run',
+      given: {
+        'vitest.config.js': `export default { test: { projects: ['packages/*'] } };`,
+        'packages/a/vitest.config.js': `export default { test: { include: ['check.js'] } };`,
+        'packages/a/check.js': marking('four'),
+      },
+      finds: [...ALWAYS, 'write four'],
+    },
+  ],
+});
