@@ -78,6 +78,12 @@ export class Project {
     return this.values(setting).map(({ text }) => text);
   }
 
+  /** Globs for files. A computed one is most often the tool's own default, spread into a longer list. */
+  patterns(setting: Setting): string[] {
+    const texts = this.texts(setting);
+    return texts.every(isKnown) ? texts : [...texts, ...namesIn(setting.fallback)];
+  }
+
   text(setting: Setting): string | undefined {
     return this.texts(setting).at(-1);
   }

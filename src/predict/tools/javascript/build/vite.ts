@@ -6,6 +6,12 @@ import { loadDotenvFiles, openProject, type Project } from '../project.ts';
 import { valuesAt } from '../settings.ts';
 import { loadStyleSettings } from './styles.ts';
 
+/** Worktrees often share node_modules through a link, and the cache in it is still only upkeep. */
+export function writeViteCache(project: Project): void {
+  if (project.text({ key: 'cacheDir' })) project.write({ key: 'cacheDir' });
+  else project.root.write('node_modules/.vite', { tree: true, traits: ['routine'] });
+}
+
 function open(args: Arguments, cx: Context, mode: string): Project {
   const named = args.value('-c --config');
   const opened = openProject(named ? cx : cx.in(args.operands[0] ?? '.'), args, {
@@ -17,7 +23,9 @@ function open(args: Arguments, cx: Context, mode: string): Project {
     args.operands[0] ? cx.path(args.operands[0]) : opened.text({ key: 'root' }),
   );
   // Vite bundles its configuration into this directory, and leaves the directory behind.
-  if (project.config.file.path && cx.kind('node_modules')) cx.makeDirectory('node_modules/.vite-temp');
+  if (project.config.file.path && cx.kind('node_modules')) {
+    cx.makeDirectory('node_modules/.vite-temp', { traits: ['routine'] });
+  }
   loadDotenvFiles(project.root, args.value('-m --mode') ?? mode);
   loadStyleSettings(project.root);
   return project;
@@ -36,7 +44,7 @@ function listen(project: Project, section: string, port: string): void {
 
 function serve(args: Arguments, cx: Context): void {
   const project = open(args, cx, 'development');
-  project.write({ key: 'cacheDir', fallback: 'node_modules/.vite' });
+  writeViteCache(project);
   listen(project, 'server', '5173');
 }
 
@@ -56,7 +64,7 @@ function build(args: Arguments, cx: Context): void {
 }
 
 export const vite = defineTool({
-  names: 'vite',
+  names: 'vite vite/vite.js',
   packages: 'rolldown-vite',
   docs: 'https://vite.dev/guide/cli',
   optional: '--host --open --sourcemap --minify --manifest --ssr -d --debug',
@@ -65,7 +73,7 @@ export const vite = defineTool({
     build: { expand: build },
     'dev serve': { expand: serve },
     preview: { expand: (args, cx) => listen(open(args, cx, 'production'), 'preview', '4173') },
-    optimize: { expand: (args, cx) => open(args, cx, 'development').write({ fallback: 'node_modules/.vite' }) },
+    optimize: { expand: (args, cx) => writeViteCache(open(args, cx, 'development')) },
   },
   expand: serve,
   examples: [
@@ -79,6 +87,7 @@ export const vite = defineTool({
     },
     { run: 'vite build web --outDir out', given: { 'web/': '' }, finds: ['write web/out/'] },
     { run: 'vite build --help' },
+    { run: 'vite optimize', given: { node_modules: '-> ~/shared', '~/shared/': '' }, finds: ['write ~/shared/.vite/'] },
     {
       run: 'vite build',
       given: { 'vite.config.ts': `export default { build: { outDir: '../site' } };`, '~/site/': '' },

@@ -3,7 +3,7 @@ import { isOn } from '../options.ts';
 import { checking } from './fixing.ts';
 
 export const eslint = defineTool({
-  names: 'eslint eslint_d',
+  names: 'eslint eslint_d eslint/eslint.js',
   docs: 'https://eslint.org/docs/latest/use/command-line-interface',
   values: `-c --config --ext -f --format --max-warnings --rule --plugin --parser --parser-options --env --global --rulesdir
     --ignore-path --ignore-pattern --cache-location --cache-strategy --fix-type --stdin-filename --print-config --flag

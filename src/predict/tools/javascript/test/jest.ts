@@ -27,13 +27,13 @@ function testsOf(project: Project): string[] {
   const ignored = project
     .texts({ key: 'testPathIgnorePatterns' })
     .map((text) => text.replace(/^\.\//, `${project.root.cwd}/`));
-  return findFiles(project.root, project.texts({ option: '--testMatch', key: 'testMatch', fallback })).filter(
+  return findFiles(project.root, project.patterns({ option: '--testMatch', key: 'testMatch', fallback })).filter(
     (path) => roots.some((root) => isWithin(path, root)) && !ignored.some((text) => path.includes(text)),
   );
 }
 
 export const jest = defineTool({
-  names: 'jest',
+  names: 'jest jest/jest.js',
   packages: 'jest-cli',
   docs: 'https://jestjs.io/docs/cli',
   values: `${MODULES.option} -c --config -t --testNamePattern --testPathPattern --testPathPatterns --rootDir --roots
@@ -70,6 +70,11 @@ export const jest = defineTool({
     { run: 'jest two.test --coverage', finds: ['write two', 'write coverage/', 'unknown PROJECT_CODE'] },
     { run: `jest 'one|two' --coverage=false`, finds: ['write one', 'write two', 'unknown PROJECT_CODE'] },
     { run: 'jest --listTests' },
+    {
+      run: 'node_modules/jest/bin/jest.js two.test',
+      given: { 'node_modules/jest/bin/jest.js': '#!/usr/bin/env node\n' },
+      finds: ['write two', 'unknown PROJECT_CODE'],
+    },
     {
       run: 'jest -u two.test',
       given: { 'src/__snapshots__/': '' },

@@ -16,7 +16,7 @@ function withOptsFile(args: Arguments, cx: Context): Arguments {
 }
 
 export const mocha = defineTool({
-  names: 'mocha _mocha',
+  names: 'mocha _mocha mocha/mocha.js',
   docs: 'https://mochajs.org/#command-line-usage',
   expand(given, cx) {
     const args = withOptsFile(new Arguments(given.program, given.words, { values: VALUES }), cx);

@@ -10,7 +10,7 @@ const running =
     const project = openProject(cx, args, layout);
     const from = args.operands.length > 0 ? cx : project.root;
     const words =
-      args.operands.length > 0 ? args.operands.map((word) => word.replace(/:[\d,-]+$/, '')) : project.texts(tests);
+      args.operands.length > 0 ? args.operands.map((word) => word.replace(/:[\d,-]+$/, '')) : project.patterns(tests);
     runTests(cx, findFiles(from, expandDirectories(from, words, `**/*.${SCRIPTS}`), project.texts(ignored)));
   };
 

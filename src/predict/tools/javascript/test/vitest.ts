@@ -2,6 +2,7 @@ import type { Context } from '../../../context.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { loadStyleSettings } from '../build/styles.ts';
+import { writeViteCache } from '../build/vite.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
 import { findFiles, marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
@@ -18,7 +19,10 @@ function members(project: Project): Project[] {
 
 function testsOf(project: Project, kinds: string): string[] {
   project.load({ key: MODULES });
-  const include = project.texts({ key: 'test.include test.includeSource', fallback: `**/*.${kinds}.${SCRIPTS}` });
+  const include = [
+    ...project.patterns({ key: 'test.include', fallback: `**/*.${kinds}.${SCRIPTS}` }),
+    ...project.texts({ key: 'test.includeSource' }),
+  ];
   const directory = project.root.in(project.text({ option: '--dir', key: 'test.dir' }) ?? '.');
   return findFiles(directory, include, project.texts({ option: '--exclude', key: 'test.exclude' }));
 }
@@ -35,7 +39,7 @@ const running =
     const tests = selectFiles([...new Set(found)], filters ? args.operands : []);
     runTests(cx, tests);
     if (args.has('-u --update')) writeSnapshots(cx, tests);
-    if (!args.has('--no-cache')) project.write({ key: 'cacheDir', fallback: 'node_modules/.vite' });
+    if (!args.has('--no-cache')) writeViteCache(project);
     project.write({ option: '--outputFile --outputFile.json --outputFile.junit', isFile: true });
     project.write({ key: 'test.outputFile test.outputFile.*', isFile: true });
     if (project.isOn({ option: '--coverage --coverage.enabled', key: 'test.coverage.enabled' })) {
@@ -48,7 +52,7 @@ const running =
 const ALWAYS = ['unknown PROJECT_CODE', 'write node_modules/.vite/'];
 
 export const vitest = defineTool({
-  names: 'vitest',
+  names: 'vitest vitest/vitest.mjs',
   docs: 'https://vitest.dev/guide/cli',
   values: `-c --config -r --root --dir -t --testNamePattern --reporter --outputFile --outputFile.json --outputFile.junit
     --project --exclude --environment --pool --shard --mode --bail --retry --testTimeout --hookTimeout --maxWorkers
@@ -66,6 +70,14 @@ export const vitest = defineTool({
     { run: 'vitest', finds: [...ALWAYS, 'write one', 'write two'] },
     { run: 'vitest run src/one.test.ts:12 -t two --coverage', finds: [...ALWAYS, 'write one', 'write coverage/'] },
     { run: 'vitest --version' },
+    {
+      run: 'vitest run',
+      given: {
+        'vitest.config.js': `import { configDefaults } from 'vitest/config';
+          export default { test: { include: [...configDefaults.include, 'src/other.js'] } };`,
+      },
+      finds: [...ALWAYS, 'write one', 'write two', 'write three'],
+    },
     {
       run: 'vitest run',
       given: {
