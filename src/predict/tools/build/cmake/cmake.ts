@@ -10,10 +10,15 @@ import { runBuiltIn } from './commands.ts';
 const DOWNLOADS =
   /\b(FetchContent_(Declare|Populate)|ExternalProject_Add|CPMAddPackage|file\s*\(\s*(DOWNLOAD|UPLOAD))\b/i;
 
-/** The language is not followed. The file is bound, and the addresses in one that downloads are named. */
+/** The language is not followed. The file is bound, and only plain removals and downloads are named. */
 function runScript(cx: Context, name: string): void {
   for (const { path, text } of readCode(cx, name)) {
     cx.unknown('PROJECT_CODE', cx.short(path));
+    for (const [, list = ''] of text.matchAll(/^file\(REMOVE_RECURSE\s([^()$]*)\)/gm)) {
+      const removing = cx.at({ source: path, text: 'file(REMOVE_RECURSE)', mechanism: 'build-file' });
+      for (const [, target = ''] of list.matchAll(/"([^"]+)"/g))
+        removing.remove(target, { tree: cx.kind(target) === 'directory' });
+    }
     if (!DOWNLOADS.test(text)) continue;
     for (const [index, line] of text.split('\n').entries()) {
       const address = /^[^#]*?\b(?:GIT_REPOSITORY|URL|DOWNLOAD|UPLOAD\s+\S+)\s+"?(\w+:\/\/[^\s")]+)/.exec(line)?.[1];
@@ -82,6 +87,11 @@ export const cmake = defineTool({
       given: { 'get.cmake': 'file(DOWNLOAD https://files.example/x.zip x.zip)\n' },
       finds: ['connect files.example', 'unknown PROJECT_CODE'],
       asks: true,
+    },
+    {
+      run: 'cmake -P clean.cmake',
+      given: { 'clean.cmake': 'file(REMOVE_RECURSE\n  "a.o"\n)\n', 'a.o': '' },
+      finds: ['delete a.o', 'unknown PROJECT_CODE'],
     },
     { run: 'cmake -E chdir sub cmake -E touch a', finds: ['write sub/a'] },
     { run: 'cmake -E compare_files a b; cmake --version; cmake -LA -N build' },
