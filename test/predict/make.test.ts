@@ -108,6 +108,8 @@ describe('includes and recursion', () => {
       ['set A', ...writes('s/a s/b')],
       { run: `make A='a b'`, given },
     ],
+    ['an existing makefile may be remade', 'Makefile: in;touch a', writes('a'), { run: 'make -n', given: { in: '' } }],
+    ['but configure is only named', 'Makefile: in;./config.status', ['unknown PROJECT_CODE'], { given: { in: '' } }],
     ['so does -n', 'all:;$(MAKE) -C s A=a; touch b', writes('b'), { run: 'make -n', given }],
     [
       '-n runs + lines and $(shell)',

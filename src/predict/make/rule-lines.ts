@@ -12,13 +12,14 @@ const SPECIAL_TARGET = /^\.(PHONY|SUFFIXES|SILENT|ONESHELL|SECONDEXPANSION|EXPOR
 function addSpecific(make: Make, targets: readonly string[], assignment: Assignment): void {
   const { rules, isCertain } = make;
   for (const name of namesOf(make, assignment)) {
+    const isGiven = make.variables.slots.get(name)?.[0]?.origin === 'command line';
     for (const target of targets) {
       const slots = new Map(
         rules.targetVariables.get(target)?.flatMap((old) => (old.slot ? [[old.name, old.slot]] : [])),
       );
       const compute = () =>
         make.within({ scope: { parent: make.focus.scope, slots } }, () => evaluate(make, name, assignment, 'target'));
-      const slot = /^[:!]/.test(assignment.operator) ? compute() : undefined;
+      const slot = isGiven || /^[:!]/.test(assignment.operator) ? compute() : undefined;
       addTo(target.includes('%') ? rules.patternVariables : rules.targetVariables, target, {
         name,
         assignment,

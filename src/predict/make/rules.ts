@@ -28,7 +28,7 @@ export interface Rule {
 export interface Specific {
   readonly name: string;
   readonly assignment: Assignment;
-  /** The value, for the kinds of assignment that are expanded as they are read. */
+  /** The value, if it was settled as the line was read. */
   readonly slot: Slot | undefined;
   readonly isCertain: boolean;
 }

@@ -1,5 +1,6 @@
 import { isKnown } from '../holes.ts';
 import { reportAbsent } from '../sources.ts';
+import { withoutRegeneration } from './autotools.ts';
 import { locate } from './files.ts';
 import { ImplicitRules } from './implicit.ts';
 import type { Make } from './make.ts';
@@ -81,10 +82,12 @@ export class Updater {
     const isDue = isPhony || options.remakesAll || locate(make, name) === undefined;
     const mayBeDue = rule.isDoubleColon || matches.some(({ normal }) => normal.length > 0);
     if (!isDue && !mayBeDue && !cx.analysis.files.isUnsettled(cx.path(name))) return;
+    const recipe = isDue ? rule.recipe : withoutRegeneration(make, rule.recipe);
+    if (recipe.length === 0) return;
     const scope = automaticScope(make.focus.scope, this.#automatic(name, stem, matches));
     const place = rule.place ?? matches[1]?.rule.place ?? make.focus.place;
     make.within({ scope, place }, () => {
-      runRecipe(make, { target: name, recipe: rule.recipe, isCertain: isDue && rule.isCertain, isDry: this.isDry });
+      runRecipe(make, { target: name, recipe, isCertain: isDue && rule.isCertain, isDry: this.isDry });
       if (this.isDry && options.touches && !isPhony) make.here().touch(name);
     });
     this.#remade.add(name);
