@@ -40,6 +40,7 @@ cases('values', [
   ['save(require("./names.json").out)', ['write a'], { given: { 'names.json': { out: 'a' } } }],
   ['save(JSON.parse(fs.readFileSync("names.json")).out)', ['write a'], { given: { 'names.json': { out: 'a' } } }],
   ['save("a.ts".replace(/\\.ts$/, ".js"))', ['write a.js']],
+  ['let d = __dirname; while (!fs.existsSync(d + "/.git")) d = path.dirname(d); save(d + "/a")', ['write a']],
   ['save(require("lib").name())', COMPUTED],
   ['save(path.join(require("lib").root, "..", "..", "x"))', COMPUTED],
   ['let dir; save(`${dir}/x`)', COMPUTED],
@@ -107,6 +108,7 @@ cases('network', [
   ],
   [`${CALL}.then((r) => r.text()).then(eval)`, ['connect api.example', 'unknown DOWNLOADED_CODE', 'asks']],
   [`eval("${CALL}")`, API],
+  [`import("data:text/javascript,${CALL}")`, API],
   [`new Function("${CALL}")`, []],
 ]);
 
@@ -206,6 +208,42 @@ describe('imports', () => {
     const given = { 'a.test.js': `globalThis.fetch = () => {}; ${CALL}`, 'b.test.js': `fetch('https://b.example')` };
     expect(await run('', { given, command: 'node --test' })).toEqual(['connect b.example', 'asks']);
   });
+});
+
+test('a file that one test fakes is real for the next, in either order', async () => {
+  const shared = {
+    'app.js': `exports.go = (host) => require('./api').send(host)`,
+    'api.js': 'exports.send = (host) => fetch(`https://${host}`)',
+  };
+  const faking = `jest.mock('./api'); require('./app').go('fake.example')`;
+  const real = `require('./app').go('api.example')`;
+  for (const [first, second] of [
+    [faking, real],
+    [real, faking],
+  ]) {
+    const given = { ...shared, 'a.test.js': first, 'b.test.js': second };
+    expect(await run('', { given, command: 'node --test' })).toEqual(API);
+  }
+});
+
+test('an installed tool that Node starts is followed by its rule, or else by its code', async () => {
+  const installed = (name) => ({
+    [`node_modules/${name}/bin/cli.js`]: `#!/usr/bin/env node\n${CALL}`,
+    [`node_modules/.bin/${name}`]: `-> ../${name}/bin/cli.js`,
+  });
+  const start = (name) =>
+    run('', { given: installed(name), command: `node node_modules/${name}/bin/cli.js --version` });
+  expect(await start('tsx')).toEqual([]);
+  expect(await start('other')).toEqual([API[0], 'unknown INSTALLED_TOOL', 'asks']);
+});
+
+test.each([
+  ['brackets', (n) => `${'['.repeat(n)}${']'.repeat(n)}`],
+  ['sums', (n) => `${'a+'.repeat(n)}a`],
+  ['branches', (n) => `${'if (a) b; else '.repeat(n)}c`],
+])('%s that would overflow the parser are refused', async (_, nested) => {
+  expect(await run(nested(100_000))).toEqual(['unknown SYNTAX_ERROR', 'asks']);
+  expect(await run(nested(100))).toEqual([]);
 });
 
 test('reaches the end of code whose calls multiply', async () => {

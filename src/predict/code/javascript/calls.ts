@@ -165,18 +165,19 @@ export class Caller {
 
   #isSpent({ active, steps, hasEffects }: Usage): boolean {
     if (active >= MAX_RECURSION || this.#depth >= MAX_DEPTH) return true;
-    if (!this.#machine.isLow) return !hasEffects && steps > STEPS_WITHOUT_EFFECTS;
-    return steps > 0 || active > 0;
+    if (hasEffects) return this.#machine.isEmpty;
+    return this.#machine.isLow ? steps > 0 || active > 0 : steps > STEPS_WITHOUT_EFFECTS;
   }
 
   #enter(closure: Closure, call: Call): Value {
     const { node } = closure;
     if (!node?.body) return undefined;
     const machine = this.#machine;
+    if (machine.mocks.has(closure.scope.module.path)) return OPAQUE;
     const usage = this.#usage.get(node) ?? { active: 0, steps: 0, hasEffects: false };
     this.#usage.set(node, usage);
     if (this.#isSpent(usage)) {
-      if (usage.hasEffects && machine.isLow)
+      if (usage.hasEffects && machine.isEmpty)
         call.cx.unknown('BUDGET', 'later calls of a function were not followed', false);
       if (call.self instanceof Bag) call.self.rest ??= OPAQUE;
       call.unfollowed({ depth: 0 });

@@ -19,7 +19,7 @@ export interface RunOptions {
   readonly preload?: readonly string[];
 }
 
-const TEST_FILE = /[._-](test|spec)\.\w+$|\/__tests__\//;
+const TEST_FILE = /[._-](test|spec)\.\w+$|\/__tests__\/(?!.*setup)/i;
 
 /** Stands for the tool that loads or calls something from outside any file. */
 function outside(cx: Context): Site {
@@ -34,19 +34,30 @@ function start(cx: Context, { args = [], preload = [] }: RunOptions): Machine {
   return machine;
 }
 
+/** What a test file fakes ends with it, as do the modules that were loaded against its fakes. */
+function isolated(machine: Machine, work: () => void): void {
+  const { mocks, replaced } = machine;
+  machine.mocks = new Set(mocks);
+  machine.replaced = new Map(replaced);
+  machine.loader.forgetting(() => {
+    work();
+    return [...machine.mocks].some((name) => name.startsWith('/') && !mocks.has(name));
+  });
+  machine.mocks = mocks;
+  machine.replaced = replaced;
+}
+
 /** Follows JavaScript or TypeScript files and their local imports. The files share one module cache. */
 export function runJavaScript(cx: Context, paths: readonly string[], options: RunOptions = {}): void {
   const machine = start(cx, options);
-  const { mocks } = machine;
   for (const path of paths) {
-    // What a test file fakes ends with it. What a set-up file fakes holds for all.
-    const isTest = TEST_FILE.test(cx.path(path));
-    const replaced = new Map(machine.replaced);
-    machine.mocks = isTest ? new Set(mocks) : mocks;
-    const exports = machine.loader.enter(path, { isMain: !options.callsExports });
-    if (options.callsExports) machine.caller.callBack(exports, outside(cx));
-    machine.caller.finish();
-    if (isTest) machine.replaced = replaced;
+    const run = (): void => {
+      const exports = machine.loader.enter(path, { isMain: !options.callsExports });
+      if (options.callsExports) machine.caller.callBack(exports, outside(cx));
+      machine.caller.finish();
+    };
+    if (TEST_FILE.test(cx.path(path))) isolated(machine, run);
+    else run();
     if (!cx.isFile(path)) continue;
     const owner = packageOf(cx.real(path));
     cx.unknown(owner ? 'INSTALLED_TOOL' : 'PROJECT_CODE', owner ?? cx.short(cx.real(path)));

@@ -11,7 +11,7 @@ import { Bag, type Cell, External, now, textOf, type Value } from './values.ts';
 
 /** Past this many expressions, no loop is unrolled and no function is followed twice, so time stays linear. */
 const GENEROUS_STEPS = 150_000;
-const STEPS_BETWEEN_CLOCK_CHECKS = 1024;
+const STEPS_BETWEEN_CLOCK_CHECKS = 256;
 
 /** One JavaScript process, followed by abstract interpretation. */
 export class Machine {
@@ -28,7 +28,7 @@ export class Machine {
   readonly loaded: Record<string, string> = {};
   readonly cwd: Cell;
   /** What the code has assigned to globals and to the members of libraries, by name. */
-  replaced = new Map<string, Cell>();
+  replaced = new Map<string, Value>();
   /** The libraries, functions, files and hosts that tests have replaced with fakes. */
   mocks: Set<string>;
   main: Module | undefined;
@@ -49,6 +49,11 @@ export class Machine {
 
   get isLow(): boolean {
     return this.steps > GENEROUS_STEPS;
+  }
+
+  /** Functions with effects are followed for longer than others. */
+  get isEmpty(): boolean {
+    return this.steps > 2 * GENEROUS_STEPS;
   }
 
   evaluate(node: Node, scope: Scope): Value {

@@ -71,7 +71,7 @@ function setOnSingle(machine: Machine, object: Single, key: string, value: Value
   if (object instanceof External && isKnown(key)) {
     const name = memberName(object, key);
     // A fake that a callback installs is meant to be in place when the tests run, so it is not a mere option.
-    machine.replaced.set(name, { value, born: 0 });
+    machine.replaced.set(name, value);
   }
   if (!(object instanceof Bag)) return;
   if (object instanceof List && (isIndex(key) || key === 'length' || !isKnown(key)))

@@ -25,7 +25,7 @@ export interface Module extends SourceFile {
 
 const CODE = /\.[cm]?[jt]sx?$|\/\.?[^/.]+$/;
 /** The characters that one process's imports may have. Installed tools are often bundles, and tell little. */
-const MAX_PROJECT_TEXT = 6 * 1024 * 1024;
+const MAX_PROJECT_TEXT = 3 * 1024 * 1024;
 const MAX_INSTALLED_TEXT = 256 * 1024;
 const MAX_MATCHES = 200;
 
@@ -34,6 +34,8 @@ export class Loader {
   readonly #machine: Machine;
   readonly #loaded = new Map<string, Bag>();
   readonly #resolved = new Map<string, string | undefined>();
+  /** The files that count toward the limit on text. */
+  readonly #admitted = new Set<string>();
   #textLength = 0;
 
   constructor(machine: Machine) {
@@ -43,11 +45,14 @@ export class Loader {
   /** Runs a file that a command names, and returns its exports. */
   enter(path: string, { isMain = true } = {}): Value {
     const { cx } = this.#machine;
-    return oneOf(
-      readCode(cx, path).map((file) =>
-        (this.#loaded.get(file.path) ?? this.#runFile(cx, file, isMain, true)).own('exports'),
-      ),
-    );
+    return this.#runPath(cx, path, isMain, true);
+  }
+
+  /** Modules that are first loaded during the work are loaded afresh next time, if it says so. */
+  forgetting(work: () => boolean): void {
+    const { size } = this.#loaded;
+    if (work() && !this.#machine.isLow)
+      for (const path of [...this.#loaded.keys()].slice(size)) this.#loaded.delete(path);
   }
 
   /** Runs text that is in no file. `outer` is the code that evaluates it, if any. */
@@ -106,8 +111,7 @@ export class Loader {
     const known = this.#loaded.get(path);
     if (known) return known.own('exports');
     const cx = machine.contextAt(site);
-    const run = (file: SourceFile): Value => this.#runFile(cx, file, false, false).own('exports');
-    return machine.crossing(site, () => oneOf(readCode(cx, path).map(run))) ?? OPAQUE;
+    return machine.crossing(site, () => this.#runPath(cx, path, false, false)) ?? OPAQUE;
   }
 
   #loadJson(path: string, site: Site): Value {
@@ -130,13 +134,32 @@ export class Loader {
     return oneOf([OPAQUE, ...matches.flatMap((match) => optionsOf(this.#load(match, site, importer)))]);
   }
 
-  #runFile(cx: Context, file: SourceFile, isMain: boolean, isEntry: boolean): Bag {
-    const isInstalled = packageOf(file.path) !== undefined;
-    if (this.#textLength + file.text.length > (isInstalled ? MAX_INSTALLED_TEXT : MAX_PROJECT_TEXT)) {
-      if (!isInstalled) cx.unknown('BUDGET', `${cx.short(file.path)} was not followed`, isEntry);
-      return new Bag({ exports: OPAQUE });
+  /** A file beyond the limit is still bound. That blocks only if none of the project's code could be read. */
+  #admits(cx: Context, real: string, isEntry: boolean): boolean {
+    if (!isKnown(real) || this.#admitted.has(real)) return true;
+    const { snapshot } = cx.analysis;
+    const isInstalled = packageOf(real) !== undefined;
+    const length = this.#textLength + snapshot.size(real);
+    if (length > (isInstalled ? MAX_INSTALLED_TEXT : MAX_PROJECT_TEXT)) {
+      snapshot.identify(real);
+      const detail = `JavaScript past the first ${MAX_PROJECT_TEXT >> 20} MiB`;
+      if (!isInstalled) cx.unknown('BUDGET', detail, isEntry && this.#textLength === 0);
+      return false;
     }
-    this.#textLength += file.text.length;
+    this.#textLength = length;
+    this.#admitted.add(real);
+    return true;
+  }
+
+  #runPath(cx: Context, path: string, isMain: boolean, isEntry: boolean): Value {
+    const real = cx.real(path);
+    const known = this.#loaded.get(real);
+    if (known) return known.own('exports');
+    if (!this.#admits(cx, real, isEntry)) return OPAQUE;
+    return oneOf(readCode(cx, path).map((file) => this.#runFile(cx, file, isMain, isEntry).own('exports')));
+  }
+
+  #runFile(cx: Context, file: SourceFile, isMain: boolean, isEntry: boolean): Bag {
     // Flow's annotations are for a compiler that we do not have.
     const module = this.#create(cx, file, false, isEntry && !file.text.includes('@flow'));
     module.object.define('parent', isMain ? null : new Bag({}, OPAQUE));

@@ -3,6 +3,7 @@ import type * as Oxc from 'oxc-parser';
 import type { Context } from '../../context.ts';
 import { fill, isKnown } from '../../holes.ts';
 import { lineFinder } from '../../lines.ts';
+import { nestsTooDeeply } from './nesting.ts';
 
 export type * from 'oxc-parser';
 export type FunctionNode = Oxc.Function | Oxc.ArrowFunctionExpression;
@@ -34,6 +35,7 @@ function languageOf(name: string): Oxc.ParserOptions['lang'] {
 }
 
 function parseText(binding: Binding, name: string, text: string): Omit<Parsed, 'lineAt'> {
+  if (nestsTooDeeply(text)) return { body: [], error: { message: 'it nests too deeply to be read', offset: 0 } };
   const attempt = (source: string, sourceType: Oxc.ParserOptions['sourceType'], lang = languageOf(name)) => {
     const { program, errors } = binding.parseSync(name, source, { lang, sourceType, preserveParens: false });
     return { program, error: errors.find(({ severity }) => severity === 'Error') };

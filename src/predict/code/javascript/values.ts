@@ -1,4 +1,4 @@
-import { anyOf, derived, fill, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
+import { anyOf, derived, fill, isKnown, PLAIN } from '../../holes.ts';
 import type { Model } from './library/model.ts';
 import type { FunctionNode, PropertyDefinition } from './parse.ts';
 import type { Scope } from './scope.ts';
@@ -9,6 +9,7 @@ export type Single = string | number | boolean | null | undefined | RegExp | Bag
 
 const MAX_TEXTS = 8;
 const MAX_OPTIONS = 48;
+const MAX_VISITS = 2000;
 const MAX_TEXT_LENGTH = 64 * 1024;
 
 let clock = 0;
@@ -114,14 +115,22 @@ export const isNullish = (value: Value): value is null | undefined => value === 
 export const isUnknown = (value: Value): boolean =>
   typeof value === 'string' && value !== '' && value.length < 9 && fill(value, '') === '';
 
-export function oneOf(values: readonly Value[]): Value {
-  if (values.length === 1) return values[0];
-  let options = [...new Set(values.flatMap(optionsOf))];
+/** Keeps a choice small. Differing numbers are a counter, whose values are of no use. */
+function widened(all: readonly Single[]): readonly Single[] {
+  const counts = all.filter((option) => typeof option === 'number').length > 1;
+  const options = counts ? [PLAIN, ...all.filter((option) => typeof option !== 'number' && option !== PLAIN)] : all;
+  if (options.length <= MAX_TEXTS) return options;
   const texts = options.filter((option) => typeof option === 'string');
-  if (texts.length > MAX_TEXTS) options = [anyOf(texts), ...options.filter((option) => typeof option !== 'string')];
-  if (options.filter((option) => typeof option === 'number').length > 1)
-    options = [...new Set(options.map((option) => (typeof option === 'number' ? PLAIN : option)))];
-  if (options.length > MAX_OPTIONS) options = [OPAQUE, ...options.slice(0, MAX_OPTIONS - 1)];
+  const others = options.filter((option) => typeof option !== 'string');
+  if (others.length > MAX_OPTIONS) return [derived(...texts), ...others.slice(0, MAX_OPTIONS)];
+  return texts.length > MAX_TEXTS ? [anyOf(texts), ...others] : options;
+}
+
+export function oneOf(values: readonly Value[]): Value {
+  if (values.every((value) => value === values[0])) return values[0];
+  const distinct = new Set<Single>();
+  for (const value of values) for (const option of optionsOf(value)) distinct.add(option);
+  const options = widened([...distinct]);
   return options.length > 1 ? new Choice(options) : options[0];
 }
 
@@ -143,12 +152,15 @@ export function truthOf(value: Value): boolean | undefined {
 
 /** A hole with the taints of all that these values hold. */
 export function taintOf(values: readonly Value[], depth = 3): string {
-  const inner = (value: Value): string => {
-    if (typeof value === 'string') return isKnown(value) ? '' : derived(value);
-    if (value instanceof Choice) return taintOf(value.options, depth);
-    return value instanceof Bag && depth > 0 ? taintOf(contentsOf(value), depth - 1) : '';
+  let holes = '';
+  let left = MAX_VISITS;
+  const visit = (value: Value, level: number): void => {
+    if (typeof value === 'string' && !isKnown(value)) holes += value.length > 1 ? derived(value) : value;
+    const inner = value instanceof Choice ? value.options : value instanceof Bag && level > 0 ? contentsOf(value) : [];
+    for (const part of inner) if (left-- > 0) visit(part, value instanceof Bag ? level - 1 : level);
   };
-  return derived(values.map(inner).join(''));
+  for (const value of values) visit(value, depth);
+  return derived(holes);
 }
 
 export function contentsOf(bag: Bag): Value[] {

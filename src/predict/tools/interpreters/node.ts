@@ -1,10 +1,11 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type RunOptions, runInlineJavaScript, runJavaScript } from '../../code/javascript/index.ts';
 import { resolveFile } from '../../code/javascript/resolve.ts';
 import { readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { readDotenv } from '../../dotenv.ts';
 import { shellQuoted } from '../../printing.ts';
+import { binTarget, packageOf } from '../../programs.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 import { binDirectories } from '../packages/scripts.ts';
@@ -48,8 +49,24 @@ function withEnvFiles(cx: Context, paths: readonly string[]): Context {
   });
 }
 
-function runFile(cx: Context, path: string, options: RunOptions): void {
-  runJavaScript(cx, [resolveFile(cx, path) ?? path], options);
+/** The entry of node_modules/.bin that leads to this file, unless that is how Node came to be started. */
+function commandFor(cx: Context, path: string): string | undefined {
+  const real = cx.real(path);
+  const owner = packageOf(real);
+  if (owner === undefined) return undefined;
+  const name = basename(path).replace(/\.[cm]?js$/, '');
+  const links = [name, basename(owner)].flatMap((bin) => cx.findUp(`node_modules/.bin/${bin}`) ?? []);
+  const link = links.find((candidate) => binTarget(cx, candidate) === real);
+  const started = cx.frame.callers.map((call) => basename(call.split('\0')[1] ?? ''));
+  return link && !started.includes(basename(link)) ? link : undefined;
+}
+
+/** An installed tool is followed by its rule, however it is started. */
+function runFile(cx: Context, given: string, { args = [], preload }: RunOptions): void {
+  const path = resolveFile(cx, given) ?? given;
+  const command = commandFor(cx, path);
+  runJavaScript(cx, command ? [] : [path], { args, preload });
+  if (command) cx.run([command, ...args]);
 }
 
 function runTests(args: Arguments, cx: Context, preload: readonly string[]): void {

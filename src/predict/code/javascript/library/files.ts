@@ -89,6 +89,16 @@ export const FILES: Models = {
   'fs.write{,Sync} fs.FileHandle.{write,end,writeFile,appendFile}': writeToHandle,
   'fs.FileHandle.{read,readFile}': ({ cx, callee }) => oneOf(pathsOf(callee?.held).map((path) => cx.read(path))),
   'stream.pipeline': pipeline,
+};
+
+/** A file that is absent now may be made by code that we do not read, so only presence is sure. */
+function exists(cx: Context, path: string): Value {
+  return cx.kind(path) && !cx.analysis.files.isUnsettled(cx.path(path)) ? true : PLAIN;
+}
+
+/** These change nothing, so they are followed even when only values are wanted. */
+export const LOOKS: Models = {
+  'fs.{existsSync,pathExistsSync}': onPath(exists),
   'fs.readFile{,Sync} Deno.read{,Text}File{,Sync}': onPath(readData),
   'fs.read{Json,JSON}{,Sync}': onPath((cx, path, call) =>
     call.invoke(new External('JSON.parse'), [readData(cx, path)]),

@@ -1,11 +1,12 @@
 import { isBuiltin } from 'node:module';
+import { unescape as percentDecoded } from 'node:querystring';
 import { OPAQUE } from '../../../holes.ts';
 import type { Machine } from '../machine.ts';
 import type { Site } from '../scope.ts';
 import { External, type Value } from '../values.ts';
 import { CHILDREN } from './children.ts';
 import { EVALUATION, LOADING } from './evaluation.ts';
-import { FILES } from './files.ts';
+import { FILES, LOOKS } from './files.ts';
 import { LANGUAGE } from './language.ts';
 import type { Call, Model, Models } from './model.ts';
 import { NETWORK, SERVERS } from './network.ts';
@@ -67,13 +68,17 @@ export function memberName({ name }: External, key: string): string {
 /** A global or a member of a library, unless the code has put something else there. */
 export function externalNamed(machine: Machine, given: string, held?: Value): Value {
   const name = canonical(given);
-  const replaced = machine.replaced.get(name);
-  if (replaced) return replaced.value;
+  if (machine.replaced.has(name)) return machine.replaced.get(name);
   return Object.hasOwn(PROPERTIES, name) ? PROPERTIES[name]?.(machine) : new External(name, held);
 }
 
 /** A built-in or third-party module. Its code is not read. */
 export function packageNamed(machine: Machine, specifier: string, site: Site): Value {
+  const [, inline] = /^data:[^,;]*,(.*)$/s.exec(specifier) ?? [];
+  if (inline !== undefined) {
+    machine.loader.runInline(machine.contextAt(site), percentDecoded(inline), site);
+    return OPAQUE;
+  }
   if (/^(https?|data):/.test(specifier)) {
     const cx = machine.contextAt(site);
     if (specifier.startsWith('http')) cx.connect(specifier);
@@ -91,19 +96,19 @@ function isMocked({ mocks }: Machine, name: string): boolean {
 
 export function callExternal(callee: External, call: Call): Value {
   tables ??= {
-    values: tableOf(LANGUAGE, LOADING, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
+    values: tableOf(LANGUAGE, LOADING, LOOKS, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
     effects: tableOf(CHILDREN, FILES, NETWORK, EVALUATION),
   };
   const { name, held } = callee;
   const { machine } = call;
-  const model = callee.model ?? tables.values.get(name);
+  const isFake = isMocked(machine, name);
+  const model = callee.model ?? (isFake ? undefined : tables.values.get(name));
   if (model) return model(call);
   // Configuration wrappers return what they are given.
   if (/\.define\w*(Config|Project|Workspace)$/.test(name)) return call.args[0];
   const effect = tables.effects.get(name) ?? (SERVERS.pattern.test(name) ? SERVERS.listen : undefined);
-  const isHarmless = /^fs\.(readFile|readJson|realpath)/.test(name);
-  if (effect && !isMocked(machine, name) && (isHarmless || !machine.isQuiet)) {
-    if (!isHarmless) machine.effects++;
+  if (effect && !isFake && !machine.isQuiet) {
+    machine.effects++;
     return effect(call);
   }
   if (!machine.isQuiet && !callTestFunction(name, call)) call.unfollowed();

@@ -16,6 +16,8 @@ import {
 } from '../values.ts';
 import type { Call, Models } from './model.ts';
 
+const MAX_MERGE_DEPTH = 3;
+
 function entriesOf(value: Value): List {
   if (!(value instanceof Bag) || value instanceof List)
     return new List([new List([OPAQUE, oneOf(listOf(value).items)])], false);
@@ -57,6 +59,17 @@ function inherit(child: Value, parent: Value): Value {
 
 const prototypeOf = (value: Value): Value => (value instanceof Closure ? value.prototype : value);
 
+/** Objects are merged, and lists are joined. */
+function merged(left: Value, right: Value, depth = 0): Value {
+  if (left instanceof List && right instanceof List) return new List([...left.items, ...right.items], false);
+  if (!isPlainObject(left) || !isPlainObject(right) || depth > MAX_MERGE_DEPTH) return right ?? left;
+  const bag = new Bag();
+  for (const key of [...left.cells.keys(), ...right.cells.keys()]) {
+    if (!bag.cells.has(key)) bag.define(key, merged(left.own(key), right.own(key), depth + 1));
+  }
+  return bag;
+}
+
 /** A map is an object whose properties are its entries. Keys that are not text count as unknown ones. */
 const entryKey = (call: Call): string => textOf(call.args[0]);
 
@@ -70,6 +83,7 @@ export const OBJECTS: Models = {
     for (const source of sources) if (target instanceof Bag) machine.copy(target, source);
     return target;
   },
+  '{vite,vitest/config}.mergeConfig webpack-merge.merge': ({ args }) => merged(args[0], args[1]),
   'Object.create': ({ args }) => inherit(new Bag(), args[0] ?? undefined),
   'Object.setPrototypeOf': ({ args }) => inherit(args[0], args[1]),
   'util.inherits inherits': ({ args }) => void inherit(prototypeOf(args[0]), prototypeOf(args[1])),
