@@ -31,23 +31,27 @@ export function benchHook({ cli, scratch, env, rounds }) {
   const peer = `${scratch}/peer/node_modules/cc-safety-net/dist/bin/cc-safety-net.js`;
 
   for (const command of COMMANDS) {
-    const event = (name) => (round) =>
-      JSON.stringify({
-        hook_event_name: name,
-        session_id: 'bench',
-        tool_use_id: `${command} ${round}`,
-        transcript_path: `${scratch}/transcript.jsonl`,
-        permission_mode: 'default',
-        cwd,
-        tool_name: 'Bash',
-        tool_input: { command },
-      });
+    const event =
+      (name, isNew = false) =>
+      (round) =>
+        JSON.stringify({
+          hook_event_name: name,
+          session_id: isNew ? `new ${round}` : 'bench',
+          tool_use_id: `${command} ${round} ${isNew}`,
+          transcript_path: `${scratch}/transcript.jsonl`,
+          permission_mode: 'default',
+          cwd,
+          tool_name: 'Bash',
+          // A comment that differs each time keeps the prediction from being found in the cache.
+          tool_input: { command: isNew ? `${command} # ${round}` : command },
+        });
     fs.writeFileSync(`${scratch}/transcript.jsonl`, '');
     const common = { cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd }, check: (answer) => answer === '' };
     const rows = race(
       [
         { ...common, name: PEER, argv: [process.execPath, peer, 'hook', '--coding-cli'], input: event('PreToolUse') },
-        { ...common, ...ours, name: 'effectbound, before the call', input: event('PreToolUse') },
+        { ...common, ...ours, name: 'effectbound, sources unchanged', input: event('PreToolUse') },
+        { ...common, ...ours, name: 'effectbound, first sight', input: event('PreToolUse', true) },
         { ...common, ...ours, name: 'effectbound, after the call', input: event('PostToolUse') },
         { ...common, name: 'bare Node', argv: [process.execPath, '-e', '0'] },
       ],

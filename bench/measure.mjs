@@ -40,7 +40,7 @@ export function race(contenders, { rounds, scratch }) {
     name: contender.name,
     median: quantile(times[index], 0.5),
     p90: quantile(times[index], 0.9),
-    mb: peakMemory(contender, rounds, scratch),
+    mb: peakMemory(contender, rounds + 1, scratch),
   }));
 }
 

@@ -24,9 +24,10 @@ async function bundle() {
     external: ['@photostructure/sqlite', 'oxc-parser'],
     plugins: [withoutExamples],
     output: {
-      file: 'dist/main.cjs',
+      dir: 'dist',
       format: 'cjs',
-      codeSplitting: false,
+      entryFileNames: 'main.cjs',
+      chunkFileNames: '[name].cjs',
       minify: true,
       postBanner: '(function (require, exports, __filename, __dirname) {',
       postFooter: '})',
@@ -51,7 +52,7 @@ function saveCompileCache() {
     tool_name: 'Bash',
     tool_input: { command: TYPICAL },
   };
-  execFileSync(process.execPath, ['scripts/warm-up.cjs', 'hook', 'claude'], {
+  execFileSync(process.execPath, ['-r', './scripts/warm-up.cjs', 'dist/effectbound.cjs', 'hook', 'claude'], {
     input: JSON.stringify(event),
     env: { HOME: home, PATH: process.env.PATH },
   });
@@ -59,6 +60,10 @@ function saveCompileCache() {
 }
 
 process.chdir(root);
+fs.rmSync('dist', { recursive: true, force: true });
 await bundle();
-escapeNonAscii('dist/main.cjs');
+for (const chunk of fs.readdirSync('dist').filter((name) => name !== 'effectbound.cjs')) {
+  escapeNonAscii(`dist/${chunk}`);
+  fs.writeFileSync(`dist/${chunk}.cache`, '');
+}
 saveCompileCache();

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { ActionableError } from '../errors.ts';
-import type { Action } from '../gate/action.ts';
-import { predict } from '../predict/predict.ts';
+import type { Action, Prepared } from '../gate/action.ts';
 import { build } from '../record/build.ts';
+import { redactor } from '../record/redact.ts';
 import { findPlaces } from '../snapshot/places.ts';
 import { changedFiles } from '../snapshot/recheck.ts';
 import { Snapshot } from '../snapshot/snapshot.ts';
+import { type Facts, PredictionCache } from './cache.ts';
 
 export interface ShellInput {
   readonly command: string;
@@ -14,6 +15,8 @@ export interface ShellInput {
   /** Where the agent's session started. The workspace is found from here, so that it does not follow `cd`. */
   readonly sessionDirectory?: string;
   readonly deadlineMs?: number;
+  /** Where earlier predictions are kept, and how slow a new one must be to join them. */
+  readonly cache?: { readonly directory: string; readonly slowerThanMs?: number };
 }
 
 function realDirectory(snapshot: Snapshot, directory: string): string {
@@ -26,16 +29,47 @@ function realDirectory(snapshot: Snapshot, directory: string): string {
   });
 }
 
+/** A prediction that depends on how long it took, or holds anything that redaction would strike, is not kept. */
+function isFitToKeep(facts: Facts, secrets: readonly string[]): boolean {
+  const wasCutShort = facts.unknowns.some(
+    ({ code, blocking }) => blocking && (code === 'BUDGET' || code === 'INTERNAL_ERROR'),
+  );
+  return !wasCutShort && redactor(secrets)(facts) === facts;
+}
+
+async function predictAfresh(
+  input: ShellInput,
+  key: Uint8Array,
+  cache?: PredictionCache,
+): Promise<Omit<Prepared, 'invocation'>> {
+  // Most of the program is the predictor, and a call that the cache answers never loads it.
+  const { predict } = await import('../predict/predict.ts');
+  const startedAt = Date.now();
+  const snapshot = new Snapshot(input.env, key);
+  const cwd = realDirectory(snapshot, input.cwd);
+  const places = findPlaces(snapshot, input.sessionDirectory ? realDirectory(snapshot, input.sessionDirectory) : cwd);
+  const { secrets: stated, ...found } = predict(input.command, { snapshot, places, cwd, deadlineMs: input.deadlineMs });
+  const facts = { places, ...found, sources: snapshot.sources() };
+  const secrets = [...stated, ...snapshot.secrets()];
+  const wasSlow = Date.now() - startedAt >= (input.cache?.slowerThanMs ?? 0);
+  // A hit could not recover secrets that only following the command brought to light.
+  if (cache && wasSlow && stated.length === 0 && isFitToKeep(facts, secrets)) cache.keep(facts, snapshot);
+  return { ...facts, secrets };
+}
+
 export const shellAction: Action<ShellInput> = {
   tool: { name: 'shell', source: 'effectbound', revision: build.version, trust: 'built-in' },
 
-  prepare({ command, env, sessionDirectory, deadlineMs, ...input }, key) {
+  async prepare(input, key) {
+    const { command, env, sessionDirectory } = input;
+    const request = [build.rules, command, resolve(input.cwd), sessionDirectory, env.HOME, Object.keys(env).sort()];
+    const cache = input.cache && new PredictionCache(input.cache.directory, key, request);
     const snapshot = new Snapshot(env, key);
     const cwd = realDirectory(snapshot, input.cwd);
-    const places = findPlaces(snapshot, sessionDirectory ? realDirectory(snapshot, sessionDirectory) : cwd);
-    const prediction = predict(command, { snapshot, places, cwd, deadlineMs });
     const invocation = { summary: command, requested: { command, cwd: input.cwd }, resolved: { cwd } };
-    return { invocation, places, ...prediction, sources: snapshot.sources() };
+    const known = cache?.find(snapshot);
+    if (known) return { invocation, ...known, secrets: snapshot.secrets() };
+    return { invocation, ...(await predictAfresh(input, key, cache)) };
   },
 
   // Variables are left out: the host's shell has exports that its hooks never see, so they would always differ.

@@ -1,4 +1,4 @@
-import { shellQuoted } from '../predict/printing.ts';
+import { shellQuoted } from '../quoting.ts';
 import { usageError } from './command.ts';
 
 /** One word after `--` is shell text. Several are an argument vector. */

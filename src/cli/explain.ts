@@ -1,7 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { shellAction } from '../actions/shell.ts';
 import { classesOf, VIEWS } from '../effects/effect.ts';
 import { draft } from '../gate/draft.ts';
+import { cacheDirectory, stateDirectory } from '../ledger/home.ts';
+import { readKeys, throwawayKeys } from '../ledger/keys.ts';
 import type { Boundary } from '../record/record.ts';
 import { renderTree } from '../review/tree.ts';
 import { defineCommand, usageError } from './command.ts';
@@ -10,7 +11,7 @@ import { printJson, printLine, wantsColour } from './output.ts';
 
 export const explain = defineCommand({
   operands: '-- COMMAND',
-  about: 'work out what a command will do, without running it or storing anything',
+  about: 'work out what a command will do, without running or recording it',
   example: 'effectbound explain -- npm test',
   options: {
     cwd: { value: 'DIR', about: 'the directory that it would run in (default: this one)' },
@@ -20,14 +21,14 @@ export const explain = defineCommand({
   async run(options, operands) {
     const view = VIEWS.find((name) => name === (options.view ?? 'metadata'));
     if (!view) throw usageError('explain', `\`${options.view}\` is not a view; use ${VIEWS.join(', ')}`);
-    const input = { command: commandText('explain', operands), cwd: options.cwd ?? '.', env: process.env };
+    const home = stateDirectory(process.env);
+    const keys = readKeys(home);
+    // It makes no state of its own, but where there is some it shares the hook's cache for the slow predictions.
+    const cache = keys && { directory: cacheDirectory(home), slowerThanMs: 100 };
+    const input = { command: commandText('explain', operands), cwd: options.cwd ?? '.', env: process.env, cache };
     const boundary = (): Boundary => ({ confined: false, recheck: { skipped: 'nothing is run' } });
-    // Nothing is stored, so keyed digests get a key that is thrown away.
-    const record = await draft(
-      { action: shellAction, input, requester: { host: 'cli' }, boundary, view },
-      randomBytes(32),
-      Date.now(),
-    );
+    const request = { action: shellAction, input, requester: { host: 'cli' }, boundary, view };
+    const record = await draft(request, (keys ?? throwawayKeys()).digest, Date.now());
     const { route, reasons, effects, unknowns, sources, places, predictor } = record;
     if (options.json) {
       printJson({

@@ -1,13 +1,28 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-// The hook starts a process before each call of an agent, and compiling is most of that process's own work. So the
-// build saves V8's compiled form of the bundle. Another version of Node ignores it, and compiles as usual.
-const filename = `${__dirname}/main.cjs`;
-const cachedData = readFileSync(`${__dirname}/main.cache`);
-new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(
-  require,
-  {},
-  filename,
-  __dirname,
-);
+const chunks = new Map<string, object>();
+
+/**
+ * `require`, with the bundle's own chunks loaded from V8's compiled form, which the build saves. The hook starts a
+ * process before each call of an agent, and compiling would be most of its work. Another version of Node ignores the
+ * saved form, and compiles as usual.
+ */
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return require(name);
+  let exports = chunks.get(name);
+  if (!exports) {
+    exports = {};
+    chunks.set(name, exports);
+    const filename = __dirname + name.slice(1);
+    const script = new Script(readFileSync(filename, 'latin1'), {
+      filename,
+      cachedData: readFileSync(`${filename}.cache`),
+    });
+    script.runInThisContext()(load, exports, filename, __dirname);
+  }
+  return exports;
+}
+load.resolve = require.resolve;
+
+load('./main.cjs');

@@ -1,4 +1,4 @@
-import { shellQuoted } from '../predict/printing.ts';
+import { shellQuoted } from '../quoting.ts';
 
 /** The status of a command that was refused and did not start. */
 export const REFUSED = 76;

@@ -1,4 +1,4 @@
-import { shellQuoted } from '../predict/printing.ts';
+import { shellQuoted } from '../quoting.ts';
 
 /** An absolute path as one shell word, shortened with `~` where it lies under the home directory. */
 export function pathWord(path: string, home: string | undefined): string {

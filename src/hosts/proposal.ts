@@ -1,5 +1,6 @@
 import { type ShellInput, shellAction } from '../actions/shell.ts';
 import type { Gate, Proposal } from '../gate/gate.ts';
+import { cacheDirectory, stateDirectory } from '../ledger/home.ts';
 import type { Requester } from '../record/record.ts';
 
 /** A shell call, in the same terms for every host. */
@@ -18,7 +19,7 @@ export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, whyNoReche
   const { requester, narration, ...input } = call;
   return gate.propose({
     action: shellAction,
-    input,
+    input: { ...input, cache: { directory: cacheDirectory(stateDirectory(input.env)) } },
     requester,
     narration,
     boundary(route) {

@@ -11,5 +11,6 @@ export function stateDirectory(env: Readonly<Record<string, string | undefined>>
 }
 
 export const databaseFile = (home: string): string => path.join(home, 'ledger.db');
+export const cacheDirectory = (home: string): string => path.join(home, 'cache');
 export const keyFile = (home: string): string => path.join(home, 'ledger.key');
 export const anchorFile = (home: string): string => path.join(home, 'ledger.anchor');

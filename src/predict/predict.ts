@@ -1,13 +1,14 @@
 import type { Finding } from '../effects/effect.ts';
 import type { Places } from '../effects/places.ts';
-import { isSecretName } from '../effects/secrets.ts';
 import type { Unknown } from '../effects/unknown.ts';
 import { describeError } from '../errors.ts';
+import { SHORTEST_KNOWN_SECRET } from '../record/redact.ts';
 import { TooManyFiles } from '../snapshot/glob.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { Analysis } from './analysis.ts';
 import { Budget, Exhausted } from './budget.ts';
 import { Context } from './context.ts';
+import { isKnown } from './holes.ts';
 import { launch } from './launch.ts';
 import { Overlay } from './overlay.ts';
 import { Report } from './report.ts';
@@ -17,7 +18,7 @@ import { terminal } from './shell/sinks.ts';
 export interface Prediction {
   readonly findings: readonly Finding[];
   readonly unknowns: readonly Unknown[];
-  /** Secret values that were met on the way. */
+  /** Values that the command or its scripts treat as secrets. */
   readonly secrets: readonly string[];
 }
 
@@ -60,8 +61,9 @@ export function predict(command: string, { snapshot, places, cwd, deadlineMs }: 
   } catch (error) {
     cx.unknown(isTooLarge(error) ? 'BUDGET' : 'INTERNAL_ERROR', describeError(error));
   }
-  const inherited = Object.entries(snapshot.environment).flatMap(([name, value]) =>
-    value && isSecretName(name) ? value : [],
-  );
-  return { findings: report.findings, unknowns: report.unknowns, secrets: [...report.secrets, ...inherited] };
+  return {
+    findings: report.findings,
+    unknowns: report.unknowns,
+    secrets: [...report.secrets].filter((secret) => isKnown(secret) && secret.length >= SHORTEST_KNOWN_SECRET),
+  };
 }

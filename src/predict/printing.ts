@@ -1,4 +1,5 @@
 import { isSecretName } from '../effects/secrets.ts';
+import { shellQuoted } from '../quoting.ts';
 import type { Context } from './context.ts';
 import { isKnown, OPAQUE, plainFrom } from './holes.ts';
 
@@ -30,9 +31,6 @@ export function echoed(words: readonly string[]): string {
   const text = firstText === -1 ? '' : words.slice(firstText).join(' ');
   return (flags.includes('e') ? withEscapes(text) : text) + (flags.includes('n') ? '' : '\n');
 }
-
-export const shellQuoted = (word: string): string =>
-  /^[\w./=:@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function converted(conversion: string, value: string): string {
   if (conversion === 's') return value;

@@ -2,7 +2,7 @@ import { isSecretName, NAME_HINT } from '../effects/secrets.ts';
 
 const MARK = '[redacted]';
 /** Shorter values would strike out ordinary words, and are still caught where they stand beside their name. */
-const SHORTEST_KNOWN_SECRET = 6;
+export const SHORTEST_KNOWN_SECRET = 6;
 
 /** Credentials that announce themselves by their issuer's format. */
 const ISSUED =
@@ -84,13 +84,19 @@ function strike(text: string, spans: readonly { value: string; end: number }[]):
   return result + text.slice(at);
 }
 
-function mapStrings<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === 'string') return change(value) as T;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
-  if (value === null || typeof value !== 'object') return value;
-  const copy = { ...value };
-  for (const key in copy) copy[key] = mapStrings(copy[key], change);
-  return copy;
+/** Copies only what changes, so an untouched value comes back as itself. */
+function mapStrings<T>(value: T, change: (text: string) => string, done: Map<unknown, unknown>): T {
+  if (typeof value !== 'string' && (value === null || typeof value !== 'object')) return value;
+  if (done.has(value)) return done.get(value) as T;
+  let result = typeof value === 'string' ? (change(value) as T) : value;
+  for (const key in typeof value === 'string' ? undefined : value) {
+    const changed = mapStrings(value[key as keyof T], change, done);
+    if (changed === value[key as keyof T]) continue;
+    if (result === value) result = (Array.isArray(value) ? [...value] : { ...(value as object) }) as T;
+    result[key as keyof T] = changed;
+  }
+  done.set(value, result);
+  return result;
 }
 
 /**
@@ -99,16 +105,12 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
  */
 export function redactor(known: readonly string[] = []): <T>(value: T) => T {
   const secrets = known.filter((secret) => secret.length >= SHORTEST_KNOWN_SECRET).sort((a, b) => b.length - a.length);
-  const done = new Map<string, string>();
   function redact(text: string): string {
-    let result = done.get(text);
-    if (result === undefined) {
-      result = strike(text, [...secretsIn(text)]);
-      for (const secret of secrets) result = result.replaceAll(secret, MARK);
-      result = result.toWellFormed();
-      done.set(text, result);
-    }
-    return result;
+    let result = strike(text, [...secretsIn(text)]);
+    for (const secret of secrets) result = result.replaceAll(secret, MARK);
+    return result.toWellFormed();
   }
-  return (value) => mapStrings(value, redact);
+  // Chains share their steps, and steps their texts, so most of a large record has been seen before.
+  const done = new Map<unknown, unknown>();
+  return (value) => mapStrings(value, redact, done);
 }

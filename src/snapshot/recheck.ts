@@ -1,43 +1,43 @@
 import { type Places, shortPath } from '../effects/places.ts';
-import type { GlobSource, PathSource, Source } from '../record/source.ts';
+import type { PathSource, Source } from '../record/source.ts';
 import type { Snapshot } from './snapshot.ts';
 
-const isPath = (source: Source): source is PathSource => 'path' in source;
-const isGlob = (source: Source): source is GlobSource => 'glob' in source;
 const contentOf = (source: PathSource): string | undefined => source.sha256 ?? source.keyed ?? source.unreadable;
 
-function askAgain(source: PathSource, snapshot: Snapshot): void {
-  snapshot.resolve(source.path);
-  if (source.kind || source.absent) snapshot.kind(source.path);
-  if (source.identity) snapshot.identify(source.path);
-  if (contentOf(source)) snapshot.read(source.path);
+type Change = 'leads elsewhere' | 'was removed' | 'was created' | 'changed';
+
+function pathChange(before: PathSource, snapshot: Snapshot, isUntouched: boolean): Change | undefined {
+  const { path } = before;
+  if (snapshot.resolve(path).real !== (before.real ?? path)) return 'leads elsewhere';
+  if (!before.kind && !before.absent) return undefined;
+  const kind = snapshot.kind(path);
+  if ((kind === undefined) !== (before.kind === undefined)) return kind ? 'was created' : 'was removed';
+  if (kind !== before.kind || (before.identity && before.identity !== snapshot.stamp(path))) return 'changed';
+  if (isUntouched || !contentOf(before)) return undefined;
+  snapshot.read(path);
+  return contentOf(before) === contentOf(snapshot.answerAbout(path)) ? undefined : 'changed';
 }
 
-function pathChange(before: PathSource, after: PathSource, places: Places): string | undefined {
-  if (before.real !== after.real) return `now leads to ${shortPath(after.real ?? after.path, places)}`;
-  if (before.absent !== after.absent) return after.absent ? 'was removed' : 'was created';
-  const same =
-    before.kind === after.kind && contentOf(before) === contentOf(after) && before.identity === after.identity;
-  return same ? undefined : 'changed';
+/** Whether a fresh snapshot gives the same answer to every question. A file whose stamp is the same is not read. */
+export function stillAnswered(
+  sources: readonly Source[],
+  snapshot: Snapshot,
+  stamps: Readonly<Record<string, string>>,
+): boolean {
+  return sources.every((source) => {
+    if ('variable' in source) return snapshot.answerAboutVariable(source.variable).keyed === source.keyed;
+    if ('glob' in source) return snapshot.answerAboutGlob(source.directory, source.glob).matches === source.matches;
+    return !pathChange(source, snapshot, source.path in stamps && stamps[source.path] === snapshot.stamp(source.path));
+  });
 }
 
 /** Puts a record's questions about files to a fresh snapshot, and names each answer that differs. */
 export function changedFiles(sources: readonly Source[], snapshot: Snapshot, places: Places): string[] {
-  const paths = sources.filter(isPath);
-  const globs = sources.filter(isGlob);
-  for (const source of paths) askAgain(source, snapshot);
-  for (const { directory, glob } of globs) snapshot.glob(directory, glob);
-
-  const now = snapshot.sources();
-  const pathsNow = new Map(now.filter(isPath).map((source) => [source.path, source]));
-  const globsNow = now.filter(isGlob);
-  return [
-    ...paths.flatMap((before) => {
-      const change = pathChange(before, pathsNow.get(before.path) as PathSource, places);
-      return change ? [`${shortPath(before.path, places)} ${change}`] : [];
-    }),
-    ...globs
-      .filter((before, index) => before.matches !== globsNow[index]?.matches)
-      .map(({ directory, glob }) => `${shortPath(`${directory}/${glob}`, places)} matches other files`),
-  ];
+  return sources.flatMap((source) => {
+    if ('variable' in source || stillAnswered([source], snapshot, {})) return [];
+    if ('glob' in source) return `${shortPath(`${source.directory}/${source.glob}`, places)} matches other files`;
+    const change = pathChange(source, snapshot, false);
+    const leadsTo = `now leads to ${shortPath(snapshot.resolve(source.path).real, places)}`;
+    return `${shortPath(source.path, places)} ${change === 'leads elsewhere' ? leadsTo : change}`;
+  });
 }

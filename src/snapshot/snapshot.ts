@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { homedir } from 'node:os';
-import { isSecretFile } from '../effects/secrets.ts';
+import { isSecretFile, isSecretName } from '../effects/secrets.ts';
 import { keyedDigest, sha256 } from '../record/digest.ts';
+import { settingsIn } from '../record/dotenv.ts';
 import { bearsSecret } from '../record/redact.ts';
 import type { GlobSource, PathSource, Source, VariableSource } from '../record/source.ts';
 import { Disk, MAX_FILE_BYTES } from './disk.ts';
@@ -23,6 +24,9 @@ function kindOf(stats: Stats): Kind {
   return stats.mode & 0o111 ? 'executable' : 'file';
 }
 
+/** A file that changed this recently could change again within the same tick of the coarsest file system's clock. */
+const CLOCK_GRAIN_MS = 2000;
+
 const decoder = new TextDecoder();
 
 /**
@@ -36,6 +40,7 @@ export class Snapshot {
   readonly #globs = new Map<string, { source: GlobSource; matches: string[] }>();
   readonly #variables = new Map<string, VariableSource>();
   readonly #key: Uint8Array;
+  readonly #madeAt = Date.now();
   /** Reading these is not logged, since hosts change unrelated variables on every call. Ask `variable` instead. */
   readonly environment: Readonly<NodeJS.ProcessEnv>;
   readonly home: string;
@@ -76,8 +81,7 @@ export class Snapshot {
 
   /** Binds a program by size and times, since hashing every compiler on every call would be slow. */
   identify(path: string): void {
-    const stats = this.kind(path) && this.#stat(path);
-    if (stats) this.#entry(path).source.identity = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    if (this.kind(path)) this.#entry(path).source.identity = this.stamp(path);
   }
 
   /** Whether a program is machine code rather than a script. */
@@ -93,27 +97,73 @@ export class Snapshot {
 
   /** Matches, relative to `directory`. */
   glob(directory: string, glob: string): readonly string[] {
-    const id = `${directory}\0${glob}`;
-    const known = this.#globs.get(id);
-    if (known) return known.matches;
-    const matches = matchGlob(this.#disk, directory, glob);
-    const source = { directory, glob, count: matches.length, matches: sha256(matches.join('\0')) };
-    this.#globs.set(id, { source, matches });
-    return matches;
+    return this.#match(directory, glob).matches;
   }
 
-  variable(variable: string): string | undefined {
+  variable(name: string): string | undefined {
+    this.answerAboutVariable(name);
+    return this.environment[name];
+  }
+
+  answerAbout(path: string): PathSource {
+    return this.#entry(path).source;
+  }
+
+  answerAboutGlob(directory: string, glob: string): GlobSource {
+    return this.#match(directory, glob).source;
+  }
+
+  answerAboutVariable(variable: string): VariableSource {
     const value = this.environment[variable];
-    if (!this.#variables.has(variable)) {
-      const answer = value === undefined ? { absent: true as const } : { keyed: keyedDigest(this.#key, value) };
-      this.#variables.set(variable, { variable, ...answer });
+    const answer = this.#variables.get(variable) ?? {
+      variable,
+      ...(value === undefined ? { absent: true } : { keyed: keyedDigest(this.#key, value) }),
+    };
+    this.#variables.set(variable, answer);
+    return answer;
+  }
+
+  /** Any write to a file changes this, even one that keeps its size and puts its modification time back. */
+  stamp(path: string): string | undefined {
+    const stats = this.#stat(path);
+    return stats && `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+  }
+
+  /** Stamps of the files that were read and hold no secrets. */
+  stamps(): Record<string, string> {
+    const stamps: Record<string, string> = {};
+    for (const [path, { source }] of this.#paths) {
+      const isSettled = (this.#stat(path)?.ctimeMs ?? Infinity) < this.#madeAt - CLOCK_GRAIN_MS;
+      if (source.sha256 && isSettled) stamps[path] = this.stamp(path) as string;
     }
-    return value;
+    return stamps;
+  }
+
+  /** The values of token-like variables, and those in the files of secrets that were read. */
+  secrets(): string[] {
+    const inherited = Object.entries(this.environment).flatMap(([name, value]) =>
+      value && isSecretName(name) ? value : [],
+    );
+    const loaded = [...this.#paths.values()].flatMap(({ source, read, resolved }) =>
+      source.keyed && read && 'text' in read && isSecretFile(resolved.real, this.home) ? settingsIn(read.text) : [],
+    );
+    return [...inherited, ...loaded.filter(({ shown }) => shown === '').map(({ value }) => value)];
   }
 
   sources(): Source[] {
     const looks = [...this.#paths.values(), ...this.#globs.values()];
     return [...looks.map(({ source }) => source), ...this.#variables.values()];
+  }
+
+  #match(directory: string, glob: string): { source: GlobSource; matches: string[] } {
+    const id = `${directory}\0${glob}`;
+    let known = this.#globs.get(id);
+    if (!known) {
+      const matches = matchGlob(this.#disk, directory, glob);
+      known = { source: { directory, glob, count: matches.length, matches: sha256(matches.join('\0')) }, matches };
+      this.#globs.set(id, known);
+    }
+    return known;
   }
 
   #entry(path: string): Entry {

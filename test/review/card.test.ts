@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shellQuoted } from '../../src/predict/printing.ts';
+import { shellQuoted } from '../../src/quoting.ts';
 import { renderCard } from '../../src/review/card.ts';
 import { widthOf } from '../../src/review/columns.ts';
 import { renderTree } from '../../src/review/tree.ts';

@@ -1,5 +1,5 @@
+import { shellQuoted } from '../../quoting.ts';
 import type { Context } from '../context.ts';
-import { shellQuoted } from '../printing.ts';
 import { assignedValue, makeLocal, runAssignment } from './assignments.ts';
 import { evaluateText } from './builtins/code.ts';
 import { builtinNamed } from './builtins/index.ts';

@@ -1,3 +1,4 @@
+import { shellQuoted } from '../../quoting.ts';
 import {
   carries,
   derived,
@@ -10,7 +11,6 @@ import {
   plainFrom,
   UNSEEN,
 } from '../holes.ts';
-import { shellQuoted } from '../printing.ts';
 import { numberIn } from './arithmetic.ts';
 import type { ParameterExpansionPart, ParameterOperation, Word } from './parse.ts';
 import { type Piece, patternOf, regExpSource } from './patterns.ts';

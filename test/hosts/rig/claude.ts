@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
-import { shellQuoted } from '../../../src/predict/printing.ts';
+import { shellQuoted } from '../../../src/quoting.ts';
 import { findProgram, isolated } from './isolate.ts';
 import { startMock } from './mock.ts';
 

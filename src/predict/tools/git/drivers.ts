@@ -1,5 +1,5 @@
+import { shellQuoted } from '../../../quoting.ts';
 import { PLAIN } from '../../holes.ts';
-import { shellQuoted } from '../../printing.ts';
 import { readSource } from '../../sources.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Git } from './invocation.ts';

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
+import { shellQuoted } from '../../../quoting.ts';
 import { runInlineJavaScript, runJavaScript } from '../../code/javascript/index.ts';
 import { readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
-import { shellQuoted } from '../../printing.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 

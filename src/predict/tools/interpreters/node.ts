@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
+import { shellQuoted } from '../../../quoting.ts';
 import { type RunOptions, runInlineJavaScript, runJavaScript } from '../../code/javascript/index.ts';
 import { resolveFile } from '../../code/javascript/resolve.ts';
 import { readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { readDotenv } from '../../dotenv.ts';
-import { shellQuoted } from '../../printing.ts';
 import { binTarget, packageOf } from '../../programs.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';

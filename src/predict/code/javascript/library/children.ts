@@ -1,5 +1,5 @@
+import { shellQuoted } from '../../../../quoting.ts';
 import { derived, PLAIN } from '../../../holes.ts';
-import { shellQuoted } from '../../../printing.ts';
 import { spawn } from '../../spawn.ts';
 import {
   Bag,

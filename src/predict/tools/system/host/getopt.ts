@@ -1,4 +1,4 @@
-import { shellQuoted } from '../../../printing.ts';
+import { shellQuoted } from '../../../../quoting.ts';
 import { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { manPage } from '../manuals.ts';
