@@ -1,4 +1,4 @@
-import { anyOf, derived, fill, isKnown, PLAIN } from '../../holes.ts';
+import { anyOf, derived, fill, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
 import type { Model } from './library/model.ts';
 import type { FunctionNode, PropertyDefinition } from './parse.ts';
 import type { Scope } from './scope.ts';
@@ -184,9 +184,20 @@ export const bounded = (text: string): string => (text.length > MAX_TEXT_LENGTH 
 export const concat = (left: Value, right: Value): Value =>
   each(left, (first) => each(right, (second) => bounded(textOf(first) + textOf(second))));
 
+export const inheritsFrom = (value: Value, name: string): value is Bag & { parent: External } =>
+  value instanceof Bag && value.parent instanceof External && value.parent.name === name;
+
+/** Pairs of key and value. */
+export function entriesOf(bag: Bag): List {
+  const entries = Array.from(bag.cells, ([key, cell]) => new List([key, cell.value]));
+  const isExact = bag.rest === undefined && (!(bag.parent instanceof External) || bag.parent.name === 'Map');
+  return new List(isExact ? entries : [...entries, new List([OPAQUE, bag.rest ?? OPAQUE])], isExact);
+}
+
 /** What iterating over a value gives. */
 export function listOf(value: Value): List {
   if (value instanceof List) return value;
+  if (inheritsFrom(value, 'Map')) return entriesOf(value);
   if (!(value instanceof Choice)) return new List([taintOf([value])], false);
   const lists = value.options.filter((option) => !isNullish(option)).map(listOf);
   return lists.length === 1 ? (lists[0] as List) : new List([...new Set(lists.flatMap(({ items }) => items))], false);

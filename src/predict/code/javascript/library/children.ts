@@ -1,6 +1,6 @@
 import { shellQuoted } from '../../../../quoting.ts';
 import { derived, PLAIN } from '../../../holes.ts';
-import { spawn } from '../../spawn.ts';
+import { type Spawn, spawn } from '../../spawn.ts';
 import {
   Bag,
   External,
@@ -33,11 +33,16 @@ function inherits(stdio: Value): boolean {
   );
 }
 
+interface Start {
+  readonly prints?: boolean;
+  readonly input?: Value;
+}
+
 /** Starts a child with the call's options, and returns what it prints. */
-function start(call: Call, command: string | readonly string[], { prints = false } = {}): string {
+function start(call: Call, command: Spawn['command'], { prints = false, input }: Start = {}): string {
   const { machine, callee } = call;
   const option = (key: string): Value => optionOf(call.options, key) ?? optionOf(callee?.held, key);
-  const [cwd, input] = [option('cwd'), option('input')];
+  const [cwd, given] = [option('cwd'), input ?? option('input')];
   const { cx } = call;
   const parent = truthOf(option('preferLocal')) ? cx.withPath([cx.path('node_modules/.bin')]) : cx;
   const usesShell = typeof command !== 'string' && optionsOf(option('shell')).every((shell) => truthOf(shell));
@@ -46,19 +51,25 @@ function start(call: Call, command: string | readonly string[], { prints = false
       command: usesShell ? command.join(' ') : command,
       cwd: directory,
       env: changedVariables(optionsOf(option('env')).find(isPlainObject) ?? machine.env),
-      input: input === undefined ? undefined : textOf(input),
+      input: given === undefined ? undefined : textOf(given),
       inherits: prints || inherits(option('stdio') ?? option('stdout')),
     }),
   );
   return textOf(oneOf(outputs));
 }
 
-/** What a child's handle, result or callback gives. */
-function result(call: Call, outputs: readonly string[]): Value {
-  const stdout = oneOf(outputs);
-  if (/^exec(File)?Sync$/.test(call.method) && call.callee?.name.startsWith('child_process')) return stdout;
+/** Starts a child for each command that it may be, and returns its handle or its result. */
+function launch(call: Call, commands: readonly Spawn['command'][], prints = false): Value {
+  const stdout = oneOf(commands.map((command) => start(call, command, { prints })));
+  if (/^child_process\.exec(File)?Sync$/.test(call.callee?.name ?? '')) return stdout;
   call.deliver(stdout);
-  return new Bag({ stdout, status: PLAIN, code: PLAIN, exitCode: PLAIN, pid: PLAIN, stderr: derived() }, derived());
+  // The child has been followed by now, so text that is written to it is followed in a second run.
+  const write = new External('stdin.write', undefined, ({ args: [input] }) => {
+    if (input !== undefined) for (const command of commands) start(call, command, { prints, input });
+    return undefined;
+  });
+  const stdin = new Bag({ write, end: write }, derived());
+  return new Bag({ stdin, stdout, status: PLAIN, code: PLAIN, exitCode: PLAIN, pid: PLAIN }, derived());
 }
 
 function wordLists(value: Value): string[][] {
@@ -71,12 +82,7 @@ function wordLists(value: Value): string[][] {
 const shellText =
   (prints: boolean): Model =>
   (call) =>
-    result(
-      call,
-      textsOf(call.args[0]).map((text) =>
-        start(call, text, { prints: prints && !truthOf(optionOf(call.options, 'silent')) }),
-      ),
-    );
+    launch(call, textsOf(call.args[0]), prints && !truthOf(optionOf(call.options, 'silent')));
 
 const program =
   (before: readonly string[] = []): Model =>
@@ -84,10 +90,7 @@ const program =
     const commands = textsOf(call.args[0]).flatMap((name) =>
       wordLists(call.args[1]).map((words) => [...before, name, ...words]),
     );
-    return result(
-      call,
-      commands.map((command) => start(call, command, { prints: call.method === 'fork' })),
-    );
+    return launch(call, commands, call.method === 'fork');
   };
 
 /** As a tag it runs its text with each value as one word. With options alone it gives a tag that keeps them. */
@@ -101,9 +104,7 @@ const taggable =
       const parts = value instanceof List ? value.items : [optionOf(value, 'stdout') ?? value];
       return parts.map((part) => shellQuoted(textOf(part).trimEnd())).join(' ');
     });
-    return result(call, [
-      start(call, pieces.items.map((piece, index) => textOf(piece) + (words[index] ?? '')).join('')),
-    ]);
+    return launch(call, [pieces.items.map((piece, index) => textOf(piece) + (words[index] ?? '')).join('')]);
   };
 
 /** shelljs names its functions after the programs that they imitate. */

@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../values.ts';
 import type { Call, Models } from './model.ts';
+import { spelledOut } from './process.ts';
 
 function parseJson(text: string): Value {
   try {
@@ -23,8 +24,8 @@ function parseJson(text: string): Value {
   }
 }
 
-function stringifyJson({ args: [value] }: Call): string {
-  return bounded(JSON.stringify(toData(value)) ?? OPAQUE);
+function stringifyJson(call: Call): string {
+  return bounded(JSON.stringify(toData(spelledOut(call))) ?? OPAQUE);
 }
 
 function promise(call: Call): Value {

@@ -4,6 +4,7 @@ import {
   Closure,
   External,
   each,
+  entriesOf,
   isPlainObject,
   List,
   listOf,
@@ -15,19 +16,17 @@ import {
   type Value,
 } from '../values.ts';
 import type { Call, Models } from './model.ts';
+import { spelledOut } from './process.ts';
 
 const MAX_MERGE_DEPTH = 3;
 
-function entriesOf(value: Value): List {
-  if (!(value instanceof Bag) || value instanceof List)
-    return new List([new List([OPAQUE, oneOf(listOf(value).items)])], false);
-  const entries = Array.from(value.cells, ([key, cell]) => new List([key, cell.value]));
-  const isExact = value.rest === undefined && !(value.parent instanceof External && value.parent.name !== 'Map');
-  return new List(isExact ? entries : [...entries, new List([OPAQUE, value.rest ?? OPAQUE])], isExact);
+function pairsOf(value: Value): List {
+  if (value instanceof Bag && !(value instanceof List)) return entriesOf(value);
+  return new List([new List([OPAQUE, oneOf(listOf(value).items)])], false);
 }
 
 function column(value: Value, index: number): List {
-  const { items, isExact } = entriesOf(value);
+  const { items, isExact } = pairsOf(value);
   return new List(
     items.map((entry) => (entry as List).items[index]),
     isExact,
@@ -74,9 +73,13 @@ function merged(left: Value, right: Value, depth = 0): Value {
 const entryKey = (call: Call): string => textOf(call.args[0]);
 
 export const OBJECTS: Models = {
-  'Object.keys Object.getOwnPropertyNames': ({ args }) => each(args[0], keysOf),
-  'Object.values': ({ args }) => each(args[0], (object) => column(object, 1)),
-  'Object.entries': ({ args }) => each(args[0], entriesOf),
+  'Object.keys Object.getOwnPropertyNames': (call) =>
+    each(
+      spelledOut(call, () => OPAQUE),
+      keysOf,
+    ),
+  'Object.values': (call) => each(spelledOut(call), (object) => column(object, 1)),
+  'Object.entries': (call) => each(spelledOut(call), pairsOf),
   'Object.fromEntries': (call) => withEntries(new Bag(), call.args[0], call),
   'Object.{freeze,seal} Object structuredClone util.promisify Promise.{resolve,all}': ({ args }) => args[0],
   'Object.assign'({ machine, args: [target, ...sources] }) {
@@ -103,7 +106,12 @@ export const OBJECTS: Models = {
     return call.self;
   },
   'Map.get': (call) => optionOf(call.self, entryKey(call)) ?? oneOf([...column(call.self, 1).items, OPAQUE]),
-  'Map.entries': ({ self }) => entriesOf(self),
+  'Map.entries': ({ self }) => pairsOf(self),
+  'Map.forEach'(call) {
+    for (const value of call.machine.caller.rounds(column(call.self, 1).items))
+      call.invoke(call.args[0], [value, OPAQUE]);
+    return undefined;
+  },
   'Map.keys': ({ self }) => keysOf(self),
   'Map.values': ({ self }) => column(self, 1),
   'Map.{has,delete}': () => PLAIN,

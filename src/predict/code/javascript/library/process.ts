@@ -1,11 +1,14 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { isSecretName } from '../../../../effects/secrets.ts';
 import type { Context } from '../../../context.ts';
 import { readDotenv } from '../../../dotenv.ts';
-import { derived, OPAQUE, PLAIN } from '../../../holes.ts';
+import { derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
 import { environmentListing } from '../../../printing.ts';
 import { findProgram } from '../../../programs.ts';
 import { printError } from '../../spawn.ts';
+import { fromData, toData } from '../data.ts';
 import type { Machine } from '../machine.ts';
-import { Bag, External, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../values.ts';
+import { Bag, inheritsFrom, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../values.ts';
 import type { Call, Models } from './model.ts';
 import { pathsOf } from './paths.ts';
 
@@ -32,8 +35,29 @@ export const PROPERTIES: Readonly<Record<string, (machine: Machine) => Value>> =
   'os.EOL': () => '\n',
 };
 
-const isEnvironment = (value: Value): value is Bag =>
-  value instanceof Bag && value.parent instanceof External && value.parent.name === 'environment';
+const isEnvironment = (value: Value): boolean => inheritsFrom(value, 'environment');
+
+/** The first argument. If it is the environment, which is about to be listed, its token-like variables are filled in. */
+export function spelledOut(call: Call, read = (name: string): Value => call.cx.env(name)): Value {
+  const [object] = call.args;
+  if (!isEnvironment(object)) return object;
+  const names = Object.keys(call.cx.analysis.snapshot.environment).filter(isSecretName);
+  const copy = new Bag(Object.fromEntries(names.map((name) => [name, read(name)])));
+  call.machine.copy(copy, object);
+  return copy;
+}
+
+function parseArguments(call: Call): Value {
+  const args = optionOf(call.args[0], 'args');
+  const words = args === undefined ? call.machine.args : listOf(args).items.map(textOf);
+  if (words.some((word) => !isKnown(word.charAt(0)))) return OPAQUE;
+  try {
+    return fromData(parseArgs({ ...(toData(call.args[0]) as ParseArgsConfig), args: [...words] }));
+  } catch {
+    // Either the code would throw here too, or its options have unknown parts.
+    return OPAQUE;
+  }
+}
 
 /** A value as text that leaves the process. The environment's secrets count as read only now. */
 export const shown = (cx: Context, value: Value): string =>
@@ -54,7 +78,7 @@ export function loadDotenv(machine: Machine, cx: Context, paths: readonly string
 
 function configureDotenv({ machine, cx, options }: Call): Bag {
   const path = optionOf(options, 'path');
-  const paths = path === undefined ? undefined : (path instanceof List ? listOf(path).items : [path]).flatMap(pathsOf);
+  const paths = path === undefined ? undefined : (path instanceof List ? path.items : [path]).flatMap(pathsOf);
   return new Bag({ parsed: loadDotenv(machine, cx, paths, truthOf(optionOf(options, 'override'))) }, OPAQUE);
 }
 
@@ -62,6 +86,7 @@ export const PROCESS: Models = {
   '{dotenv,@dotenvx/dotenvx,dotenv-flow,dotenv-safe}.config': configureDotenv,
   'process.loadEnvFile': ({ machine, cx, args }) =>
     void loadDotenv(machine, cx, args.length > 0 ? pathsOf(args[0]) : undefined),
+  'util.parseArgs': parseArguments,
   'dotenv.parse util.parseEnv': ({ args }) => taintOf(args),
   'environment.get': ({ machine, args, site }) => machine.get(machine.env, args[0], site),
 };
