@@ -1,7 +1,7 @@
+import { runsFetched } from '../../fetched.ts';
 import { atEntry, type Locked } from './lockfiles/lockfile.ts';
 import { type Package, packageAt } from './manifest.ts';
 import type { Plan } from './plan.ts';
-import { runsFetched } from './registry.ts';
 import { runnerContext, runOne, scriptOf } from './scripts.ts';
 import type { Session } from './session.ts';
 import { everyPackage } from './workspaces.ts';

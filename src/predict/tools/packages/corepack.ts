@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import type { Context } from '../../context.ts';
+import { runsFetched } from '../../fetched.ts';
 import { findProgram } from '../../programs.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 import { packageDirectory } from './manifest.ts';
-import { runsFetched } from './registry.ts';
 import { splitName } from './spec.ts';
 
 /** A manager goes into Corepack's cache. Only one from an address of the caller's own is unusual. */

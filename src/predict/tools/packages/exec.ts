@@ -1,9 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { ancestors } from '../../../snapshot/places.ts';
 import type { Context } from '../../context.ts';
+import { runsFetched } from '../../fetched.ts';
 import { findProgram } from '../../programs.ts';
 import { binOf, dependenciesOf, type Package, packageAt } from './manifest.ts';
-import { download, runsFetched } from './registry.ts';
+import { download } from './registry.ts';
 import { binDirectories, runInShell, runnerContext } from './scripts.ts';
 import type { Command, Session } from './session.ts';
 import { through } from './settings.ts';

@@ -43,9 +43,3 @@ export function download(session: Session, spec: Spec, cx: Context = session.cx)
   if (spec.kind === 'registry') contactRegistry(session, spec.name);
   else if (spec.kind === 'git' || spec.kind === 'tarball') cx.connect(spec.address, { note: `downloads ${spec.name}` });
 }
-
-/** States that code which cannot be read yet is going to run. */
-export function runsFetched(cx: Context, name: string, note: string): void {
-  cx.effect({ class: 'process', op: 'exec' }, name, { traits: ['fetched'], note });
-  cx.unknown('NOT_ON_DISK', name);
-}

@@ -1,4 +1,5 @@
 import type { Context } from '../../context.ts';
+import { runsFetched } from '../../fetched.ts';
 import { reportAbsent } from '../../sources.ts';
 import { type Environment, installedIn } from './environment.ts';
 import { buildProject, dependenciesOf } from './project.ts';
@@ -16,11 +17,6 @@ export interface Installation {
   readonly isolatesBuilds: boolean;
   /** False for a dry run or a download, which still build source packages. */
   readonly writes: boolean;
-}
-
-export function runsFetched(cx: Context, name: string, note: string): void {
-  cx.effect({ class: 'process', op: 'exec' }, name, { traits: ['fetched'], note });
-  cx.unknown('NOT_ON_DISK', `the build of ${name}`);
 }
 
 /** Follows an installation. What is already installed at the wanted version costs nothing. */

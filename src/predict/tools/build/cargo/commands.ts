@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import type { Context } from '../../../context.ts';
+import { runsFetched } from '../../../fetched.ts';
 import { PLAIN } from '../../../holes.ts';
 import { readSource } from '../../../sources.ts';
 import { type Arguments, namesIn } from '../../arguments.ts';
 import type { Rule } from '../../define.ts';
-import { runsFetched } from '../../packages/registry.ts';
 import { isOffline, resolve, useRegistry } from './dependencies.ts';
 import { cargoHome, findProject, type Project, setting, targetDirectory } from './project.ts';
 
