@@ -1,0 +1,3 @@
+# The same program, ready for ./configure.
+debian_source jo=1.9-1
+isolated 'autoreconf -i'
