@@ -1,39 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { build } from 'rolldown';
 import { define, root } from './build-facts.mjs';
+import { saveCompileCache } from './compile-cache.mjs';
+import { lazyChunks, loadFamilies } from './lazy-chunks.mjs';
 import { withoutExamples } from './without-examples.mjs';
 
-/** Reaches the code that most calls use, so that it is in the compile cache. It is analysed, never run. */
-const TYPICAL =
-  'cd . && npm test 2>&1 | tail -n 20; git status --short; grep -rn "$PWD" *.js > /dev/null; sed -n 1p greet.js';
-
-async function bundle() {
-  const common = { platform: 'node', resolve: { mainFields: ['module', 'main'] }, transform: { define } };
-  await build({
-    ...common,
-    input: 'src/cli/start.ts',
-    output: { file: 'dist/effectbound.cjs', format: 'cjs', banner: '#!/usr/bin/env node' },
-  });
-  fs.chmodSync('dist/effectbound.cjs', 0o755);
-  await build({
-    ...common,
-    input: 'src/cli/main.ts',
-    external: ['@photostructure/sqlite', 'oxc-parser'],
-    plugins: [withoutExamples],
-    output: {
-      dir: 'dist',
-      format: 'cjs',
-      entryFileNames: 'main.cjs',
-      chunkFileNames: '[name].cjs',
-      minify: true,
-      postBanner: '(function (require, exports, __filename, __dirname) {',
-      postFooter: '})',
-    },
-  });
-}
+const options = {
+  platform: 'node',
+  external: ['@photostructure/sqlite', 'oxc-parser'],
+  resolve: { mainFields: ['module', 'main'] },
+  transform: { define },
+};
 
 /** An ASCII source is read without decoding, and takes half the memory. */
 function escapeNonAscii(file) {
@@ -41,29 +18,42 @@ function escapeNonAscii(file) {
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 }
 
-function saveCompileCache() {
-  const home = fs.mkdtempSync(path.join(os.tmpdir(), 'effectbound-build-'));
-  const event = {
-    hook_event_name: 'PreToolUse',
-    session_id: 'build',
-    tool_use_id: 'build',
-    permission_mode: 'default',
-    cwd: path.resolve('examples/greeter'),
-    tool_name: 'Bash',
-    tool_input: { command: TYPICAL },
-  };
-  execFileSync(process.execPath, ['-r', './scripts/warm-up.cjs', 'dist/effectbound.cjs', 'hook', 'claude'], {
-    input: JSON.stringify(event),
-    env: { HOME: home, PATH: process.env.PATH },
-  });
-  fs.rmSync(home, { recursive: true });
-}
-
 process.chdir(root);
 fs.rmSync('dist', { recursive: true, force: true });
-await bundle();
-for (const chunk of fs.readdirSync('dist').filter((name) => name !== 'effectbound.cjs')) {
-  escapeNonAscii(`dist/${chunk}`);
-  fs.writeFileSync(`dist/${chunk}.cache`, '');
-}
-saveCompileCache();
+
+const lazy = lazyChunks(await loadFamilies(options));
+await build({
+  ...options,
+  input: { main: 'src/cli/main.ts', ...lazy.input },
+  plugins: [lazy.plugin, withoutExamples],
+  output: {
+    dir: 'dist',
+    format: 'cjs',
+    entryFileNames: '[name].cjs',
+    chunkFileNames: '[name].cjs',
+    // What nearly every call needs is kept together, since each chunk has a cost of its own.
+    codeSplitting: {
+      groups: [
+        {
+          name: 'base',
+          test: /src\/(\w+\.ts|effects|record|snapshot|policy\/(authority|concerns|judge))/,
+          priority: 2,
+        },
+        { name: 'engine', test: /src\/predict\/(shell\/|(tools\/)?[\w-]+\.ts)/, priority: 1 },
+      ],
+    },
+    minify: true,
+    postBanner: '(function (require, module, exports, __filename, __dirname) {',
+    postFooter: '})',
+  },
+});
+const chunks = fs.readdirSync('dist').map((name) => `dist/${name}`);
+chunks.forEach(escapeNonAscii);
+
+await build({
+  ...options,
+  input: 'src/cli/start.ts',
+  output: { file: 'dist/effectbound.cjs', format: 'cjs', banner: '#!/usr/bin/env node' },
+});
+fs.chmodSync('dist/effectbound.cjs', 0o755);
+saveCompileCache(chunks);

@@ -2,9 +2,10 @@
 const fs = require('node:fs');
 const vm = require('node:vm');
 
+process.setMaxListeners(0);
 vm.Script = class extends vm.Script {
-  constructor(code, { filename }) {
-    super(code, { filename });
-    process.on('exit', () => fs.writeFileSync(`${filename}.cache`, this.createCachedData()));
+  constructor(code, options) {
+    super(code, options);
+    process.on('exit', () => fs.writeFileSync(`${options.filename}.cache`, this.createCachedData()));
   }
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-const chunks = new Map<string, object>();
+const chunks = new Map<string, { exports: unknown }>();
 
 /**
  * `require`, with the bundle's own chunks loaded from V8's compiled form, which the build saves. The hook starts a
@@ -10,18 +10,18 @@ const chunks = new Map<string, object>();
  */
 function load(name: string): unknown {
   if (!name.startsWith('./')) return require(name);
-  let exports = chunks.get(name);
-  if (!exports) {
-    exports = {};
-    chunks.set(name, exports);
+  let chunk = chunks.get(name);
+  if (!chunk) {
+    chunk = { exports: {} };
+    chunks.set(name, chunk);
     const filename = __dirname + name.slice(1);
     const script = new Script(readFileSync(filename, 'latin1'), {
       filename,
       cachedData: readFileSync(`${filename}.cache`),
     });
-    script.runInThisContext()(load, exports, filename, __dirname);
+    script.runInThisContext()(load, chunk, chunk.exports, filename, __dirname);
   }
-  return exports;
+  return chunk.exports;
 }
 load.resolve = require.resolve;
 
