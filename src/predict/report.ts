@@ -10,6 +10,8 @@ export class Report {
   readonly #flowing = new Set<string>();
   /** Secret values that were met, for redaction. */
   readonly secrets = new Set<string>();
+  /** Missing files that a script tests for, and so can do without. */
+  readonly expectedAbsent = new Set<string>();
   /** Whether code has run that could have made files that no finding names. */
   ranUnmodelledCode = false;
 

@@ -29,8 +29,8 @@ export function vetCode(cx: Context, text: string, runner: string, { isShell = f
 /** Reports that something needed is missing. That blocks if it may arrive in a download or an archive. */
 export function reportAbsent(cx: Context, path: string, what: string = cx.short(path)): void {
   const arrived = isKnown(cx.path(path)) ? cx.analysis.files.arrivedAs(cx.path(path)) : undefined;
-  if (!arrived) cx.unknown('ABSENT', what);
-  else if (!reportTaint(cx, arrived, what)) cx.unknown('WRITTEN_CODE', what);
+  if (arrived && !reportTaint(cx, arrived, what)) cx.unknown('WRITTEN_CODE', what);
+  if (!arrived && !cx.analysis.report.expectedAbsent.has(cx.path(path))) cx.unknown('ABSENT', what);
 }
 
 function accept(cx: Context, path: string, version: NonNullable<Version>, limit: number): SourceFile[] {

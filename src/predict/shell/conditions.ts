@@ -30,6 +30,7 @@ function fileTest(shell: Shell, operator: string, path: string): Status {
   if (path === '') return false;
   if (!isKnown(cx.path(path)) || path.includes('*') || files.isUnsettled(cx.path(path))) return undefined;
   const kind = cx.kind(path);
+  if (kind === undefined) report.expectedAbsent.add(cx.path(path));
   // Code that no rule follows may have made it by now, though hardly outside the workspace.
   if (kind === undefined)
     return report.ranUnmodelledCode && isWithin(cx.real(path), cx.places.workspace) ? undefined : false;
