@@ -31,7 +31,12 @@ function fileConcern(finding: Finding, { workspace, repository, home }: Places):
   const { target, op } = finding;
   // A write to a computed path in the request is a blocking unknown instead.
   if (target === '*' || has(finding, 'scratch') || has(finding, 'routine')) return undefined;
-  if (op === 'delete' && [workspace, repository].some((place) => place && isWithin(place, target))) return 'destroy';
+  if (
+    op === 'delete' &&
+    finding.match === 'tree' &&
+    [workspace, repository].some((place) => place && isWithin(place, target))
+  )
+    return 'destroy';
   if (isWithin(target, home) && HOST_NOTES.test(target.slice(home.length))) return undefined;
   if (isWithin(target, repository)) {
     return grantsAuthority(`/.git${target.slice(repository?.length)}`) ? 'authority' : undefined;

@@ -29,9 +29,12 @@ export function lookUp(layer: Layer | undefined, name: string): string | null | 
   return undefined;
 }
 
-export function* takeUnreported(layer: Layer | undefined): Generator<[string, Origin]> {
+export function takeUnreported(layer: Layer | undefined): [string, Origin][] {
+  const taken: [string, Origin][] = [];
   for (let at = layer; at; at = at.parent) {
-    yield* at.unreported;
+    if (at.unreported.size === 0) continue;
+    taken.push(...at.unreported);
     at.unreported.clear();
   }
+  return taken;
 }

@@ -30,6 +30,7 @@ export class Overlay {
   readonly #trees = new Map<string, Tree>();
   readonly #links = new Map<string, string>();
   readonly #removed = new Set<string>();
+  #hasCopies = false;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -116,6 +117,7 @@ export class Overlay {
   }
 
   writeTree(real: string, tree: Tree = {}): void {
+    this.#hasCopies ||= tree.origin !== undefined;
     this.#trees.set(real, { ...this.#trees.get(real), ...tree });
     this.makeDirectory(real);
   }
@@ -144,7 +146,7 @@ export class Overlay {
 
   /** Where to look on disk for a path that lies in a copied directory. */
   #copiedFrom(real: string): string | undefined {
-    if (this.#trees.size === 0) return undefined;
+    if (!this.#hasCopies) return undefined;
     for (const at of ancestors(real)) {
       const origin = this.#trees.get(at)?.origin;
       if (origin && this.#snapshot.kind(origin + real.slice(at.length))) return origin + real.slice(at.length);

@@ -55,6 +55,7 @@ export function predict(command: string, { snapshot, places, cwd, deadlineMs }: 
     certain: true,
     typed: new Set(),
     callers: [],
+    program: undefined,
   });
   try {
     cx.shell(command);

@@ -54,7 +54,9 @@ function exactTarget(files: Overlay, path: string, followsLast: boolean): Target
 export function targetOf(files: Overlay, path: string, followsLast: boolean): Target {
   if (isKnown(path) && !path.includes('*')) return exactTarget(files, path, followsLast);
   const known = knownPrefix(path).split('*', 1)[0] as string;
-  if (!known.startsWith('/')) return { target: '*', isGlob: true, mayEscape: true, links: [] };
+  // A root that is followed by unknown text is most often an empty variable joined to an unknown one.
+  if (!known.startsWith('/') || (known === '/' && !isKnown(path.charAt(1))))
+    return { target: '*', isGlob: true, mayEscape: true, links: [] };
   const directory = known.slice(0, known.lastIndexOf('/') + 1);
   const segments = path.slice(directory.length).split('/');
   const { target, links } = exactTarget(files, directory, true);

@@ -24,7 +24,9 @@ export interface Repository {
 /** A directory and each one above it, nearest first. */
 export function ancestors(directory: string): string[] {
   const chain = [directory];
-  for (let at = directory; dirname(at) !== at; at = dirname(at)) chain.push(dirname(at));
+  for (let end = directory.lastIndexOf('/'); end > 0; end = directory.lastIndexOf('/', end - 1))
+    chain.push(directory.slice(0, end));
+  if (directory.length > 1 && directory.startsWith('/')) chain.push('/');
   return chain;
 }
 

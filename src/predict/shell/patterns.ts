@@ -52,6 +52,7 @@ export function regExpSource(pattern: string): string | undefined {
 /** Whether text matches a shell pattern. With holes in the text, only its known ends can tell. */
 export function matches(text: string, pattern: string): Status {
   if (pattern === '*') return true;
+  if (/^[\w./=:-]*$/.test(pattern) && isKnown(text)) return text === pattern;
   const source = regExpSource(pattern);
   if (source === undefined || text.length > 4096) return undefined;
   if (isKnown(text)) return new RegExp(`^(?:${source})$`, 's').test(text);

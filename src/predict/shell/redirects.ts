@@ -1,5 +1,5 @@
 import type { Context } from '../context.ts';
-import { anyOf, FETCHED, OPAQUE } from '../holes.ts';
+import { anyOf, FETCHED, fill, OPAQUE } from '../holes.ts';
 import { isDevice } from '../targets.ts';
 import type { HereDoc, Redirect, Redirection } from './parse.ts';
 import type { Status } from './paths.ts';
@@ -31,7 +31,7 @@ function open(shell: Shell, streams: Streams, { operator, target }: Redirect, de
   const isStandard = (descriptor ?? Number(!isInput)) === Number(!isInput);
   const socket = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(.*)/.exec(path);
   if (socket) cx.connect(`${socket[1]}:${socket[2]}`);
-  const isDuplicate = operator.endsWith('&') && (isInput || /^(\d+-?|-)$/.test(path));
+  const isDuplicate = operator.endsWith('&') && (isInput || /^(\d*-?)$/.test(fill(path, '')));
 
   if (operator === '<>' && !socket) cx.write(path, { content: OPAQUE });
   if (isInput) {

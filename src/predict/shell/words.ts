@@ -106,7 +106,7 @@ function split(shell: Shell, pieces: readonly Piece[]): Piece[][] {
   const fields: Piece[][] = [[]];
   for (const piece of pieces) {
     if (piece.breaks) fields.push([]);
-    if (piece.role !== 'splits') {
+    if (piece.role !== 'splits' || (!shell.paths.scope.get('IFS') && !/\s/.test(piece.text))) {
       fields.at(-1)?.push(piece);
       continue;
     }

@@ -1,19 +1,27 @@
 import type { Context } from '../context.ts';
 import { derived, PLAIN } from '../holes.ts';
-import { Arguments, namesIn, type ParsedOption } from './arguments.ts';
+import { Arguments, type ParsedOption, type Syntax, setOf } from './arguments.ts';
 import type { Rule } from './define.ts';
 
 const valueOptions = (rule: Rule): string => [rule.values, rule.writes, rule.reads, rule.loads].join(' ');
 
+const syntaxes = new WeakMap<Rule, Syntax>();
+
+function syntaxOf(rule: Rule): Syntax {
+  const syntax = syntaxes.get(rule) ?? { ...rule, values: valueOptions(rule) };
+  syntaxes.set(rule, syntax);
+  return syntax;
+}
+
 function subcommand(rule: Rule, name: string | undefined): Rule | undefined {
   if (name === undefined) return undefined;
-  return Object.entries(rule.commands ?? {}).find(([names]) => namesIn(names).includes(name))?.[1];
+  return Object.entries(rule.commands ?? {}).find(([names]) => setOf(names).has(name))?.[1];
 }
 
 function carryOut(rule: Rule, args: Arguments, cx: Context): void {
   if (rule.switches !== undefined) {
-    const known = namesIn([rule.switches, rule.attached, rule.optional, valueOptions(rule)].join(' '));
-    for (const { name } of args.options) if (!known.includes(name)) cx.unknown('UNMODELLED', `${args.program} ${name}`);
+    const known = setOf([rule.switches, rule.attached, rule.optional, valueOptions(rule)].join(' '));
+    for (const { name } of args.options) if (!known.has(name)) cx.unknown('UNMODELLED', `${args.program} ${name}`);
   }
   const shown = [...args.values(rule.reads ?? ''), ...(rule.operands === 'read' ? args.operands : [])];
   const output = derived(cx.stdin, shown.map((path) => cx.read(path)).join(''));
@@ -37,7 +45,7 @@ export function applyRule(
   inherited: readonly ParsedOption[] = [],
 ): void {
   const [program = '', ...words] = argv;
-  const syntax = { ...rule, values: valueOptions(rule) };
+  const syntax = syntaxOf(rule);
   if (rule.commands) {
     const { operands, options } = new Arguments(program, words, { ...syntax, stopsAtOperand: true }, inherited);
     const [name, ...rest] = operands;

@@ -19,6 +19,15 @@ export interface ParsedOption {
 
 export const namesIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean);
 
+const sets = new Map<string, ReadonlySet<string>>();
+
+/** A rule's own list, as a set. Rules ask about the same few lists again and again. */
+export function setOf(list = ''): ReadonlySet<string> {
+  const set = sets.get(list) ?? new Set(namesIn(list));
+  sets.set(list, set);
+  return set;
+}
+
 /** Splits text at blanks, with quotes and backslashes but no other shell syntax. */
 export function splitWords(text: string): string[] {
   const words = text.match(/(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? [];
@@ -41,9 +50,9 @@ export class Arguments {
     this.program = program;
     this.words = words;
     this.options = [...inherited];
-    const values = new Set(namesIn(syntax.values));
-    const optional = new Set(namesIn(syntax.optional));
-    const attached = new Set(namesIn(syntax.attached));
+    const values = setOf(syntax.values);
+    const optional = setOf(syntax.optional);
+    const attached = setOf(syntax.attached);
     const pending = words.toReversed();
     const takesValue = (name: string): boolean =>
       values.has(name) || (optional.has(name) && /^[^-]/.test(pending.at(-1) ?? ''));
@@ -85,7 +94,8 @@ export class Arguments {
   }
 
   #named(list: string): ParsedOption[] {
-    const names = this.options.length > 0 ? namesIn(list) : [];
-    return this.options.filter(({ name }) => names.includes(name));
+    if (this.options.length === 0) return [];
+    const names = setOf(list);
+    return this.options.filter(({ name }) => names.has(name));
   }
 }

@@ -1,4 +1,5 @@
 import type { Mechanism } from '../../../effects/effect.ts';
+import { isConfigure, runConfigure } from '../../autoconf/configure.ts';
 import type { Context } from '../../context.ts';
 import { readCode } from '../../sources.ts';
 import { defineTool } from '../define.ts';
@@ -23,8 +24,11 @@ export const sh = defineTool({
     else if (first === undefined || args.has('-s'))
       cx.with({ stdin: '' }).shell(cx.stdin, { args: [args.program, ...operands], startupFile });
     else {
-      for (const { path, text } of readCode(cx, first))
-        cx.shell(text, { args: operands, path, mechanism: mechanismOf(cx), startupFile });
+      for (const file of readCode(cx, first)) {
+        const { path, text } = file;
+        if (isConfigure(text)) runConfigure(cx, file, rest);
+        else cx.shell(text, { args: operands, path, mechanism: mechanismOf(cx), startupFile });
+      }
     }
   },
   given: { 'job.sh': 'touch "$1"\n' },
