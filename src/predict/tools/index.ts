@@ -2,6 +2,7 @@ import { namesIn } from './arguments.ts';
 import { tools as build } from './build/index.ts';
 import { tools as containers } from './containers/index.ts';
 import type { Tool } from './define.ts';
+import { tools as editors } from './editors/index.ts';
 import { tools as git } from './git/index.ts';
 import { tools as interpreters } from './interpreters/index.ts';
 import { tools as javascript } from './javascript/index.ts';
@@ -14,6 +15,7 @@ import { tools as wrappers } from './wrappers/index.ts';
 export const FAMILIES: Readonly<Record<string, readonly Tool[]>> = {
   build,
   containers,
+  editors,
   git,
   interpreters,
   javascript,
