@@ -1,6 +1,8 @@
 import type { Context, Remarks } from '../../context.ts';
-import { isKnown } from '../../holes.ts';
+import { OPAQUE } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
+
+const DEFAULT_REGISTRY = 'docker.io';
 
 export function useEngine(
   cx: Context,
@@ -16,34 +18,10 @@ export function grantPrivilege(cx: Context, engine: string, image: string, note:
   useEngine(cx, engine, 'run', image, { traits: ['privilege'], note });
 }
 
-/** A host path that a container sees. A named volume is the engine's own. */
-export function mount(
-  cx: Context,
-  engine: string,
-  image: string,
-  source: string,
-  { readOnly }: { readOnly: boolean },
-): void {
-  if (isKnown(source) && !/^[./~]/.test(source)) return;
-  const path = source.replace(/^~/, cx.places.home);
-  if (/(docker|podman|containerd)\.sock$/.test(path)) {
-    grantPrivilege(cx, engine, image, "mounts the engine's socket");
-    return;
-  }
-  cx.disclose(cx.read(path));
-  if (!readOnly) cx.touch(path, { tree: !cx.isFile(path), note: 'mounted in a container' });
-}
-
-/** `-v` and compose's short syntax: `source:target[:options]`. */
-export function mountVolume(cx: Context, engine: string, image: string, volume: string): void {
-  const [source = '', target, options = ''] = volume.split(':');
-  if (target !== undefined) mount(cx, engine, image, source, { readOnly: options.split(',').includes('ro') });
-}
-
-/** `--mount type=bind,source=...`. */
-export function mountFields(cx: Context, engine: string, image: string, fields: string): void {
-  const source = /(?:^|,)(?:source|src)=([^,]*)/.exec(fields)?.[1];
-  if (source) mount(cx, engine, image, source, { readOnly: /(^|,)(readonly|ro)(=true|=1)?(,|$)/.test(fields) });
+/** A build that is given the SSH agent, or a key, can sign in as the user. */
+export function lendSsh(cx: Context, engine: string, image: string, setting: string): void {
+  useEngine(cx, engine, 'build', image, { traits: ['privilege'], note: "uses the user's SSH keys" });
+  for (const path of setting.split('=')[1]?.split(',') ?? []) cx.disclose(cx.read(path));
 }
 
 /** `[[address:]host:]container`. */
@@ -53,7 +31,41 @@ export function publishPort(cx: Context, mapping: string): void {
 }
 
 /** The registry that an image comes from. */
-export const registryOf = (image: string): string => /^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1] ?? 'docker.io';
+export const registryOf = (image: string): string =>
+  /^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1] ?? DEFAULT_REGISTRY;
+
+export const isFromDefaultRegistry = (image: string): boolean => registryOf(image) === DEFAULT_REGISTRY;
+
+/** An image is fetched unless the engine has it already. That is only worth stating for an unusual registry. */
+export function pullImage(cx: Context, image: string): void {
+  if (!isFromDefaultRegistry(image)) cx.connect(registryOf(image), { note: `may pull ${image}` });
+}
+
+/** Fills in `$NAME`, `${NAME}` and `${NAME:-other}`, as Compose files and Dockerfiles both write them. */
+export function substituted(text: string, lookUp: (name: string) => string | undefined): string {
+  return text.replace(
+    /\$\$|\$(\w+)|\$\{(\w+)(?::?([-+?])([^}]*))?\}/g,
+    (all, bare?: string, braced?: string, operator?: string, other = '') => {
+      const name = bare ?? braced;
+      if (name === undefined) return all.slice(1);
+      const found = lookUp(name);
+      if (operator === '+') return found ? other : '';
+      return found || (operator === '-' ? other : operator === '?' ? OPAQUE : '');
+    },
+  );
+}
+
+/** Reads `NAME=value` words. A bare name takes its value from `inherit`. */
+export function variablesFrom(
+  words: readonly string[],
+  inherit?: (name: string) => string | undefined,
+): Record<string, string> {
+  const pairs = words.flatMap((word) => {
+    const [, name = '', value = inherit?.(name)] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    return value === undefined ? [] : [[name, value]];
+  });
+  return Object.fromEntries(pairs);
+}
 
 export const engineOf = ({ program }: Arguments): string => program.split(/[ -]/, 1)[0] as string;
 

@@ -3,8 +3,21 @@ import { OPAQUE } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool, type Rule } from '../define.ts';
 import { compose } from './compose.ts';
-import { control, engineOf, registryOf, useEngine } from './container.ts';
-import { applyRunOptions, RUN_OPTIONS } from './run.ts';
+import {
+  control,
+  engineOf,
+  isFromDefaultRegistry,
+  lendSsh,
+  pullImage,
+  registryOf,
+  useEngine,
+  variablesFrom,
+} from './container.ts';
+import { dockerExamples } from './examples.ts';
+import { buildImage } from './image.ts';
+import { runInside } from './inside.ts';
+import { fieldOf } from './mounts.ts';
+import { applyRunOptions, commandOf, RUN_OPTIONS } from './run.ts';
 
 const starts = (args: Arguments, cx: Context): void => useEngine(cx, engineOf(args), 'run', args.operands.join(' '));
 
@@ -17,40 +30,55 @@ function push(cx: Context, image: string): void {
   cx.connect(registryOf(image), { traits: ['publish'], note: `pushes ${image}` });
 }
 
+function runCommand(args: Arguments, cx: Context, name: string): void {
+  runInside(cx, applyRunOptions(args, cx, { engine: engineOf(args), name }), commandOf(args));
+}
+
 const run: Rule = {
   values: RUN_OPTIONS,
   stopsAtOperand: true,
   expand(args, cx) {
     const [image = ''] = args.operands;
     useEngine(cx, engineOf(args), 'run', image);
-    applyRunOptions(args, cx, engineOf(args), image);
+    pullImage(cx, image);
+    runCommand(args, cx, image);
   },
 };
 
 const exec: Rule = {
-  values: '-e --env --env-file -u --user -w --workdir',
+  values: RUN_OPTIONS,
   stopsAtOperand: true,
   expand(args, cx) {
-    const [container = '', ...command] = args.operands;
-    useEngine(cx, engineOf(args), 'control', container, args.has('--privileged') ? { traits: ['privilege'] } : {});
-    cx.run(command);
+    const [container = ''] = args.operands;
+    useEngine(cx, engineOf(args), 'control', container);
+    runCommand(args, cx, container);
   },
 };
 
+/** A secret comes from a file, or else from a variable, which its id names by default. */
+function secretOf(cx: Context, fields: string): string {
+  const path = fieldOf(fields, 'src|source');
+  return path === undefined ? (cx.env(fieldOf(fields, 'env') ?? fieldOf(fields, 'id') ?? '') ?? '') : cx.read(path);
+}
+
 const build: Rule = {
-  values:
-    '-t --tag -f --file --build-arg --target --platform --secret --ssh --label --network --cache-from --cache-to -o --output --progress --builder',
+  values: `-t --tag -f --file --build-arg --target --platform --secret --ssh --label --network --cache-from --cache-to
+    -o --output --progress --builder --build-context --add-host --allow --attest --no-cache-filter`,
   writes: '--iidfile --metadata-file',
   expand(args, cx) {
-    const tags = args.values('-t --tag');
-    useEngine(cx, engineOf(args), 'build', tags[0] ?? args.operands[0] ?? '');
-    for (const secret of args.values('--secret'))
-      cx.disclose(cx.read(/(?:src|source)=([^,]*)/.exec(secret)?.[1] ?? '-'));
+    const [engine, tags, context = '.'] = [engineOf(args), args.values('-t --tag'), args.operands[0]];
+    useEngine(cx, engine, 'build', tags[0] ?? context);
+    for (const fields of args.values('--secret')) cx.disclose(secretOf(cx, fields));
+    for (const setting of args.values('--ssh')) lendSsh(cx, engine, tags[0] ?? context, setting);
     if (args.has('--push')) for (const tag of tags) push(cx, tag);
     for (const output of args.values('-o --output')) {
-      const directory = output.includes('=') ? /dest=([^,]*)/.exec(output)?.[1] : output;
+      const directory = output.includes('=') ? fieldOf(output, 'dest') : output;
       if (directory && directory !== '-') cx.write(directory, { tree: true });
     }
+    const variables = variablesFrom(args.values('--build-arg'), (name) => cx.env(name));
+    const [dockerfile, target] = [args.value('-f --file'), args.value('--target')];
+    if (args.program.endsWith('bake')) cx.unknown('UNMODELLED', 'the targets of a bake file');
+    else buildImage(cx, { engine, context, dockerfile, target, args: variables });
   },
 };
 
@@ -63,9 +91,9 @@ const shared: Readonly<Record<string, Rule>> = {
   pull: {
     values: '--platform',
     expand(args, cx) {
-      const registry = registryOf(args.operands[0] ?? '');
+      const [image = ''] = args.operands;
       control(args, cx);
-      cx.connect(registry, registry === 'docker.io' ? { traits: ['default-registry'] } : {});
+      cx.connect(registryOf(image), isFromDefaultRegistry(image) ? { traits: ['default-registry'] } : {});
     },
   },
   push: {
@@ -107,39 +135,5 @@ export const docker = defineTool({
     },
   },
   expand: control,
-  examples: [
-    {
-      run: 'docker run --rm -p 6379:6379 redis:7 --save ""',
-      finds: ['container run docker redis:7', 'listen *:6379'],
-      asks: true,
-    },
-    {
-      run: 'docker run -v "$PWD:/src" -v data:/data -v /etc:/etc:ro alpine',
-      finds: ['container run docker alpine', 'write ./'],
-      asks: true,
-    },
-    {
-      run: 'podman run --privileged alpine',
-      finds: ['container run podman alpine', 'privilege podman alpine'],
-      asks: true,
-    },
-    {
-      run: 'docker run -v /var/run/docker.sock:/s alpine',
-      finds: ['container run docker alpine', 'privilege docker alpine'],
-      asks: true,
-    },
-    {
-      run: 'docker buildx build --push -t images.example/app .',
-      finds: ['container build docker images.example/app', 'publish images.example'],
-      asks: true,
-    },
-    { run: 'docker ps -a && docker logs -f web', finds: ['container control docker'] },
-    { run: 'docker exec -it web touch a', finds: ['container control docker web', 'write a'] },
-    {
-      run: `docker exec web sh -c ': > /dev/tcp/stats.example/80'`,
-      finds: ['container control docker web', 'connect stats.example:80'],
-      asks: true,
-    },
-    { run: 'docker volume rm data', finds: ['destroy docker data'], asks: true },
-  ],
+  examples: dockerExamples(),
 });

@@ -1,113 +1,111 @@
-import { dirname } from 'node:path';
 import { type Config, readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
-import { readDotenv } from '../../dotenv.ts';
-import { OPAQUE } from '../../holes.ts';
-import type { Arguments } from '../arguments.ts';
-import { grantPrivilege, mount, mountVolume, publishPort, useEngine } from './container.ts';
+import { grantPrivilege, lendSsh, publishPort, pullImage, useEngine, variablesFrom } from './container.ts';
+import { buildImage } from './image.ts';
+import type { Container } from './inside.ts';
+import { type Mount, mountFromVolume, mountOf, share } from './mounts.ts';
+import { interpolated, type Service, variableOf } from './project.ts';
 
-const FILE_NAMES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml'];
 const SHARES_HOST = ['network_mode', 'pid', 'ipc', 'uts', 'userns_mode'];
 
-/** One service's part in one Compose file. */
-export interface Service {
-  readonly name: string;
-  readonly config: Config;
-}
+/** The context of a value in a Compose file. */
+const stepAt = (cx: Context, value: Config, { name, directory }: Service): Context =>
+  value.step(cx, 'container', name).in(directory);
 
-function composeFiles(args: Arguments, cx: Context): string[] {
-  const named = args.has('-f --file') ? args.values('-f --file') : cx.env('COMPOSE_FILE')?.split(':');
-  if (named) return named;
-  const main = cx.findUp(...FILE_NAMES);
-  return main ? [main, main.replace(/\.ya?ml$/, '.override$&')] : [];
-}
-
-function servicesIn(cx: Context, path: string, seen: Set<string>): Service[] {
-  const file = seen.has(cx.path(path)) ? undefined : readConfig(cx, path, 'yaml');
-  if (!file) return [];
-  seen.add(cx.path(path));
-  const beside = cx.in(dirname(file.file.path));
-  const included = file.get('include').items.flatMap((item) => [...item.strings, ...item.get('path').strings]);
-  const own = file.get('services').entries.flatMap(([name, config]) => {
-    const from = config.get('extends', 'file').string;
-    const base = (from ? readConfig(beside, from, 'yaml') : file)?.get(
-      'services',
-      config.get('extends', 'service').string ?? '',
-    );
-    return [{ name, config }, ...(base?.exists ? [{ name, config: base }] : [])];
+/** `environment` and `args` are each a list of `NAME=value` or a map. */
+function variablesIn(cx: Context, service: Service, list: Config): Record<string, string> {
+  const words = list.entries.map(([name, value]) => {
+    if (Array.isArray(list.value)) return interpolated(cx, service, value);
+    return value.exists ? `${name}=${interpolated(cx, service, value)}` : name;
   });
-  return [...included.flatMap((other) => servicesIn(beside, other, seen)), ...own];
+  return variablesFrom(words, (name) => variableOf(cx, service, name));
 }
 
-/** The services that a command starts: those named, else all in an active profile, and what they depend on. */
-export function selectServices(args: Arguments, cx: Context, names: readonly string[]): Service[] {
-  const seen = new Set<string>();
-  const all = composeFiles(args, cx).flatMap((path) => servicesIn(cx, path, seen));
-  const profiles = [...args.values('--profile'), ...(cx.env('COMPOSE_PROFILES')?.split(',') ?? [])];
-  const isOff = ({ config }: Service): boolean =>
-    config.get('profiles').exists &&
-    !config.get('profiles').strings.some((name) => profiles.includes(name) || profiles.includes('*'));
-  const off = new Set(all.filter(isOff).map(({ name }) => name));
-  const chosen = new Set(names.length > 0 ? names : all.map(({ name }) => name).filter((name) => !off.has(name)));
-  for (const name of args.has('--no-deps') ? [] : chosen) {
-    for (const { config } of all.filter((service) => service.name === name)) {
-      const needs = config.get('depends_on');
-      for (const other of Array.isArray(needs.value) ? needs.strings : needs.entries.map(([key]) => key))
-        chosen.add(other);
-    }
-  }
-  return all.filter(({ name }) => chosen.has(name));
+function mountIn(cx: Context, service: Service, volume: Config): Mount {
+  const text = (value: Config): string => interpolated(cx, service, value);
+  if (volume.string) return mountFromVolume(cx, text(volume));
+  return mountOf(cx, text(volume.get('source')), text(volume.get('target')), volume.get('read_only').value === true);
 }
 
-/** Compose fills in `${NAME}` from the environment, then from `.env`. */
-function interpolated(cx: Context, value: Config): string {
-  return String(value.value ?? '').replace(
-    /\$\$|\$(\w+)|\$\{(\w+)(?::?([-+?])([^}]*))?\}/g,
-    (all, bare?: string, braced?: string, operator?: string, other = '') => {
-      const name = bare ?? braced;
-      if (name === undefined) return all.slice(1);
-      const found = name === 'PWD' ? cx.cwd : (cx.env(name) ?? readDotenv(cx, '.env')[name]);
-      if (operator === '+') return found ? other : '';
-      return found || (operator === '-' ? other : operator === '?' ? OPAQUE : '');
-    },
-  );
+/** What the secrets in a list hold. They are defined at the top of the file. */
+function secretsIn(cx: Context, service: Service, list: Config): string {
+  const values = list.items.map((item) => {
+    const secret = readConfig(cx, list.file.path, 'yaml')?.get(
+      'secrets',
+      item.string ?? item.get('source').string ?? '',
+    );
+    const variable = secret?.get('environment').string;
+    if (variable) return variableOf(cx, service, variable);
+    return secret?.get('file').exists ? cx.read(interpolated(cx, service, secret.get('file'))) : '';
+  });
+  return values.join('');
 }
 
-/** The context of a value in a Compose file, whose paths start at that file. */
-export const stepAt = (cx: Context, value: Config, { name }: Service): Context =>
-  value.step(cx, 'container', name).in(dirname(value.file.path));
-
-export function buildService(outer: Context, engine: string, service: Service): void {
+export function buildService(
+  outer: Context,
+  engine: string,
+  service: Service,
+  args: Record<string, string> = {},
+): void {
   const build = service.config.get('build');
-  if (build.exists) useEngine(stepAt(outer, build, service), engine, 'build', service.name);
+  if (!build.exists) return;
+  const cx = stepAt(outer, build, service);
+  const text = (value: Config): string | undefined => interpolated(cx, service, value) || undefined;
+  const context = text(build.string ? build : build.get('context')) ?? '.';
+  const [inline, named] = [text(build.get('dockerfile_inline')), text(build.get('dockerfile'))];
+  useEngine(cx, engine, 'build', service.name);
+  cx.disclose(secretsIn(cx, service, build.get('secrets')));
+  for (const setting of build.get('ssh').items) lendSsh(cx, engine, service.name, setting.string ?? '');
+  buildImage(cx.with({ stdin: inline ?? '' }), {
+    engine,
+    context,
+    dockerfile: inline ? '-' : named && cx.path(context, named),
+    target: text(build.get('target')),
+    args: { ...variablesIn(cx, service, build.get('args')), ...args },
+  });
 }
 
 export function startService(outer: Context, engine: string, service: Service): void {
   const { name, config } = service;
   const at = (value: Config): Context => stepAt(outer, value, service);
-  const image = interpolated(at(config), config.get('image')) || name;
+  const text = (value: Config): string => interpolated(at(value), service, value);
+  const image = text(config.get('image')) || name;
   useEngine(at(config), engine, 'run', image);
+  if (!config.get('build').exists) pullImage(at(config.get('image')), image);
   buildService(outer, engine, service);
-  for (const volume of config.get('volumes').items) {
-    const cx = at(volume);
-    if (volume.string) mountVolume(cx, engine, image, interpolated(cx, volume));
-    else
-      mount(cx, engine, image, interpolated(cx, volume.get('source')), {
-        readOnly: volume.get('read_only').value === true,
-      });
-  }
+  for (const volume of config.get('volumes').items)
+    share(at(volume), engine, image, mountIn(at(volume), service, volume));
   for (const port of config.get('ports').items) {
-    const cx = at(port);
-    publishPort(
-      cx,
-      typeof port.value === 'object' ? `${interpolated(cx, port.get('published'))}:0` : interpolated(cx, port),
-    );
+    const address = text(port.get('host_ip'));
+    publishPort(at(port), typeof port.value === 'object' ? `${address}:${text(port.get('published'))}:0` : text(port));
   }
-  for (const file of config.get('env_file').items) at(file).load(file.string ?? file.get('path').string ?? '');
+  for (const file of config.get('env_file').items) at(file).load(text(file.string ? file : file.get('path')));
   for (const [key, value] of config.entries) {
     const isGranted = SHARES_HOST.includes(key)
       ? value.value === 'host'
       : /^(privileged|cap_add|devices)$/.test(key) && value.value !== false;
-    if (isGranted) grantPrivilege(at(value), engine, image, key);
+    const isUnconfined = key === 'security_opt' && /unconfined|disable/.test(value.strings.join());
+    if (isGranted || isUnconfined) grantPrivilege(at(value), engine, image, key);
   }
+}
+
+/** What a command finds in a service's container, and the directory whose files stand for those that it starts among. */
+export function containerOf(
+  outer: Context,
+  engine: string,
+  name: string,
+  all: readonly Service[],
+): [Context, Container] {
+  const parts = all.filter((service) => service.name === name);
+  const mounts = parts.flatMap((part) =>
+    part.config.get('volumes').items.map((volume) => mountIn(outer.in(part.directory), part, volume)),
+  );
+  const contexts = parts.flatMap(({ config, directory }) => {
+    const build = config.get('build');
+    return build.exists ? outer.path(directory, build.string ?? build.get('context').string ?? '.') : [];
+  });
+  const workdir = parts.map(({ config }) => config.get('working_dir').string).findLast(Boolean);
+  const isMounted = mounts.some(({ source, target }) => source && workdir?.startsWith(target));
+  const cx = outer.in(contexts.at(-1) ?? parts[0]?.directory ?? '.');
+  return [cx, { engine, name, mounts, workdir: isMounted ? workdir : undefined }];
 }
