@@ -23,8 +23,10 @@ export interface Analysis {
   readonly files: Overlay;
   readonly report: Report;
   readonly budget: Budget;
-  /** Work that is done once a prediction, such as parsing a file. */
+  /** Work that is done once a prediction, and what its processes remember. */
   readonly memo: Map<string, unknown>;
+  /** What each text was parsed into, by parser. It may outlive the prediction. */
+  readonly parsed: Map<string, Map<string, unknown>>;
   launch(cx: Context, argv: readonly string[]): void;
   interpret(cx: Context, text: string, options: ShellOptions): void;
 }

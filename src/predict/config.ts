@@ -88,11 +88,11 @@ export class Config {
   /** The context one step further along, at this value's line. */
   step(cx: Context, mechanism: Mechanism, label?: string): Context {
     const text = this.string ?? this.#keys.join('.');
-    return cx.at({ source: this.file.path, line: this.#line(), text, mechanism, ...(label && { label }) });
+    return cx.at({ source: this.file.path, line: this.line, text, mechanism, ...(label && { label }) });
   }
 
   /** Finds each key after the one before it, which serves every format without a second, slower parse. */
-  #line(): number {
+  get line(): number {
     const { text } = this.file;
     let offset = 0;
     for (const key of this.#keys) {
@@ -122,16 +122,20 @@ export function readConfig(
   format: Format = BY_EXTENSION[extname(path)] ?? 'json',
 ): Config | undefined {
   const file = readSource(cx, path);
-  if (!file) return undefined;
-  const parsed = cx.memo(`config ${format} ${file.path}`, () => new Map<string, Config | undefined>());
-  if (!parsed.has(file.text)) {
+  return file && parseConfig(cx, file, format);
+}
+
+/** As `readConfig`, for a text in hand. */
+export function parseConfig(cx: Context, file: SourceFile, format: Format): Config | undefined {
+  const result = cx.parsed(`${format} ${file.path}`, file.text, () => {
     try {
-      parsed.set(file.text, new Config(file, PARSERS[format](file.text)));
+      return new Config(file, PARSERS[format](file.text));
     } catch (error) {
-      parsed.set(file.text, undefined);
       // Parsers quote the offending text after their first line, and it could be a secret.
-      cx.unknown('UNREADABLE', `${cx.short(path)}: ${describeError(error).replace(/:?\n.*/s, '')}`);
+      return describeError(error).replace(/:?\n.*/s, '');
     }
-  }
-  return parsed.get(file.text);
+  });
+  if (result instanceof Config) return result;
+  cx.unknown('UNREADABLE', `${cx.short(file.path)}: ${result}`);
+  return undefined;
 }

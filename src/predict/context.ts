@@ -167,6 +167,14 @@ export class Context {
     return memo.get(key) as T;
   }
 
+  /** Parses a text once. Other predictions may be given the result, so `parse` must look at and report nothing. */
+  parsed<T>(parser: string, text: string, parse: () => T): T {
+    const results = this.analysis.parsed.get(parser) ?? new Map<string, unknown>();
+    this.analysis.parsed.set(parser, results);
+    if (!results.has(text)) results.set(text, parse());
+    return results.get(text) as T;
+  }
+
   // Reading data. To read code or configuration, see sources.ts and config.ts.
 
   /** The program's output may show this file (`-` is stdin). Returns a hole with the file's taints. */

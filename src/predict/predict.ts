@@ -27,13 +27,16 @@ export interface Setting {
   readonly places: Places;
   readonly cwd: string;
   readonly deadlineMs?: number;
+  /** Lets several predictions share their parsed files. */
+  readonly parsed?: Analysis['parsed'];
 }
 
 const isTooLarge = (error: unknown): boolean =>
   error instanceof Exhausted || error instanceof TooManyFiles || error instanceof RangeError;
 
-/** Works out what shell text will do. It runs nothing, and does not throw: a failure is a blocking unknown. */
-export function predict(command: string, { snapshot, places, cwd, deadlineMs }: Setting): Prediction {
+/** Works out what the programs that `start` starts will do. It does not throw: a failure is a blocking unknown. */
+export function follow(start: (cx: Context) => void, setting: Setting): Prediction {
+  const { snapshot, places, cwd, deadlineMs, parsed = new Map() } = setting;
   const report = new Report();
   const files = new Overlay(snapshot);
   const analysis: Analysis = {
@@ -43,6 +46,7 @@ export function predict(command: string, { snapshot, places, cwd, deadlineMs }: 
     report,
     budget: new Budget(deadlineMs),
     memo: new Map(),
+    parsed,
     launch,
     interpret,
   };
@@ -58,7 +62,7 @@ export function predict(command: string, { snapshot, places, cwd, deadlineMs }: 
     program: undefined,
   });
   try {
-    cx.shell(command);
+    start(cx);
   } catch (error) {
     cx.unknown(isTooLarge(error) ? 'BUDGET' : 'INTERNAL_ERROR', describeError(error));
   }
@@ -68,3 +72,6 @@ export function predict(command: string, { snapshot, places, cwd, deadlineMs }: 
     secrets: [...report.secrets].filter((secret) => isKnown(secret) && secret.length >= SHORTEST_KNOWN_SECRET),
   };
 }
+
+/** Works out what shell text will do, and runs nothing. */
+export const predict = (command: string, setting: Setting): Prediction => follow((cx) => cx.shell(command), setting);

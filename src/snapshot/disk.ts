@@ -5,6 +5,21 @@ export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 /** These name the process that looks, so what they lead to here says nothing about the command. */
 const PER_PROCESS = /^\/(dev\/(fd|std(in|out|err))|proc\/(self|thread-self))(\/|$)/;
 
+export type Stats = Pick<
+  fs.Stats,
+  'isFile' | 'isDirectory' | 'isSymbolicLink' | 'mode' | 'size' | 'mtimeMs' | 'ctimeMs'
+>;
+export type Listed = Pick<fs.Dirent, 'name' | 'isDirectory'>;
+
+/** What a snapshot is taken of: the disk, or the disk as it was at some commit. */
+export interface Files {
+  /** Of a link itself, not of what it leads to. */
+  stat(path: string): Stats | undefined;
+  readonly readLink: (path: string) => string | undefined;
+  list(directory: string): readonly Listed[];
+  bytes(path: string, length: number): Buffer;
+}
+
 /** Undefined for whatever the user cannot reach: the command, run by the same user, cannot either. */
 function attempt<T>(look: () => T): T | undefined {
   try {
@@ -14,8 +29,8 @@ function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-/** Cached, unlogged access to the file system. Only the snapshot uses it. */
-export class Disk {
+/** Cached, unlogged access to the file system. The predictor sees it only through a snapshot. */
+export class Disk implements Files {
   readonly #stats = new Map<string, fs.Stats | undefined>();
   readonly #listings = new Map<string, fs.Dirent[]>();
 

@@ -1,4 +1,4 @@
-import type { Disk } from './disk.ts';
+import type { Files } from './disk.ts';
 
 const MAX_ENTRIES = 500_000;
 /** `**` stays out of these. A pattern that names one still enters it. */
@@ -13,7 +13,7 @@ export function globMatcher(pattern: string, { dot = false } = {}): (path: strin
 }
 
 /** Sorted paths below `directory` that match `pattern`, relative to it. Wildcards skip dot files. */
-export function matchGlob(disk: Disk, directory: string, pattern: string): string[] {
+export function matchGlob(disk: Files, directory: string, pattern: string): string[] {
   // An alternative that holds a slash cannot be matched one level at a time.
   if (/\{[^}]*\//.test(pattern)) return matchGlob(disk, directory, '**').filter(globMatcher(pattern));
   const segments = pattern.replace(/(^|\/)\*\*$/, '$1**/*').split('/');

@@ -1,11 +1,10 @@
-import type { Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { isSecretFile, isSecretName } from '../effects/secrets.ts';
 import { keyedDigest, sha256 } from '../record/digest.ts';
 import { settingsIn } from '../record/dotenv.ts';
 import { bearsSecret } from '../record/redact.ts';
 import type { GlobSource, PathSource, Source, VariableSource } from '../record/source.ts';
-import { Disk, MAX_FILE_BYTES } from './disk.ts';
+import { Disk, type Files, MAX_FILE_BYTES, type Stats } from './disk.ts';
 import { matchGlob } from './glob.ts';
 import { followLinks, type Resolved } from './links.ts';
 
@@ -34,7 +33,7 @@ const decoder = new TextDecoder();
  * `sources`. Paths are absolute.
  */
 export class Snapshot {
-  readonly #disk = new Disk();
+  readonly #disk: Files;
   readonly #paths = new Map<string, Entry>();
   readonly #parents = new Map<string, Resolved>();
   readonly #globs = new Map<string, { source: GlobSource; matches: string[] }>();
@@ -45,7 +44,8 @@ export class Snapshot {
   readonly environment: Readonly<NodeJS.ProcessEnv>;
   readonly home: string;
 
-  constructor(env: NodeJS.ProcessEnv, key: Uint8Array) {
+  constructor(env: NodeJS.ProcessEnv, key: Uint8Array, disk: Files = new Disk()) {
+    this.#disk = disk;
     this.environment = Object.assign(Object.create(null), env);
     this.#key = key;
     this.home = followLinks(env.HOME || homedir(), this.#disk.readLink).real;

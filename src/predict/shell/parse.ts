@@ -23,8 +23,6 @@ export function loadScript(cx: Context, source: string, file?: Script['file']): 
   const legible = fill(source, '').trim() === '' ? '' : source;
   // A backslash before CRLF does not join lines in bash, so it must not here.
   const text = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
-  const parsed = cx.memo('shell', () => new Map<string, Pick<Script, 'tree' | 'lineAt'>>());
-  const known = parsed.get(text) ?? { tree: parse(text), lineAt: lineFinder(text) };
-  parsed.set(text, known);
+  const known = cx.parsed('shell', text, () => ({ tree: parse(text), lineAt: lineFinder(text) }));
   return { text, via: cx.frame.via, file, ...known };
 }

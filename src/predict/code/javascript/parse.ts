@@ -56,16 +56,12 @@ function parseText(binding: Binding, name: string, text: string): Omit<Parsed, '
 
 /** `name` tells TypeScript from JavaScript. */
 export function parse(cx: Context, name: string, text: string): Parsed {
-  const parsed = cx.memo(`javascript ${name}`, () => new Map<string, Parsed>());
-  let result = parsed.get(text);
-  if (!result) {
+  return cx.parsed(`javascript ${name}`, text, () => {
     let finder: Parsed['lineAt'] | undefined;
     const lineAt = (offset: number): number => {
       finder ??= lineFinder(text);
       return finder(offset);
     };
-    result = { ...parseText(cx.memo('oxc', loadBinding), name, text), lineAt };
-    parsed.set(text, result);
-  }
-  return result;
+    return { ...parseText(cx.memo('oxc', loadBinding), name, text), lineAt };
+  });
 }
