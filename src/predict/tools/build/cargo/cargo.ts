@@ -29,6 +29,13 @@ const REGISTRY = ['connect index.crates.io', 'connect static.crates.io'];
 
 const FETCHES = [...REGISTRY, 'fetched build scripts', 'unknown NOT_ON_DISK'];
 
+const BUILT = ['write target/', 'unknown PROJECT_CODE'];
+const TESTED = {
+  'src/lib.rs': 'mod store;',
+  'src/store.rs': '#[test] fn saves() { OpenOptions::new().append(true).open("log"); }',
+  'tests/db.rs': '#[test] #[ignore] fn live() { TcpStream::connect("db.example:5432"); }',
+};
+
 export const cargo = defineTool({
   names: 'cargo',
   docs: 'https://doc.rust-lang.org/cargo/commands/',
@@ -78,6 +85,38 @@ export const cargo = defineTool({
       run: 'cargo wipe',
       given: { '.cargo/config.toml': '[alias]\nwipe = "clean"\n', 'target/': '' },
       finds: ['delete target/'],
+    },
+    {
+      run: 'cargo build',
+      given: {
+        'build.rs': `fn main() { let out = env::var("OUT_DIR").unwrap(); fs::write(Path::new(&out).join("a.rs"), "");
+          let mut c = Command::new("touch"); c.args(["x", "y"]).env("MODE", "1"); c.status(); }
+          fn unused() { File::create("z"); }`,
+      },
+      finds: [...BUILT, 'write target/**/out/a.rs', 'write x', 'write y', 'set MODE'],
+    },
+    {
+      run: 'cargo check',
+      given: {
+        'build.rs':
+          'const H: &str = "a.example"; fn main() { get(H) } fn get(h: &str) { ureq::get(&format!("https://{h}/x")).call(); }',
+      },
+      finds: [...BUILT, 'connect a.example'],
+      asks: true,
+    },
+    { run: 'cargo test', given: TESTED, finds: [...BUILT, 'write log'] },
+    { run: 'cargo test other', given: TESTED, finds: BUILT },
+    { run: 'cargo test live -- --ignored', given: TESTED, finds: [...BUILT, 'connect db.example:5432'], asks: true },
+    {
+      run: 'cargo xtask dist',
+      given: {
+        'Cargo.toml': '[workspace]\nmembers = ["x"]\n',
+        'Cargo.lock': '',
+        'x/Cargo.toml': MANIFEST,
+        'x/src/main.rs': 'fn main() { match task { Some("dist") => { File::create("a"); } _ => File::create("/b"), } }',
+        '.cargo/config.toml': '[alias]\nxtask = "run -p x --"\n[env]\nMODE = "1"\n',
+      },
+      finds: [...BUILT, 'write a', 'set MODE'],
     },
     { run: 'cargo audit', finds: ['unknown ABSENT'] },
   ],

@@ -1,12 +1,13 @@
 import { dirname } from 'node:path';
+import type { Config } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
 import { runsFetched } from '../../../fetched.ts';
 import { PLAIN } from '../../../holes.ts';
-import { readSource } from '../../../sources.ts';
 import { type Arguments, namesIn } from '../../arguments.ts';
 import type { Rule } from '../../define.ts';
 import { isOffline, resolve, useRegistry } from './dependencies.ts';
 import { cargoHome, findProject, type Project, setting, targetDirectory } from './project.ts';
+import { runBuildScripts, runProgram, runTests } from './targets.ts';
 
 type Step = (args: Arguments, cx: Context, project: Project) => void;
 
@@ -21,17 +22,23 @@ function inProject(...steps: readonly Step[]): Rule {
 
 const runFetched = (cx: Context): void => runsFetched(cx, 'build scripts', 'of crates that are not downloaded yet');
 
+/** A path in a setting is taken from the directory that holds `.cargo`. */
+function runConfigured(cx: Context, value: Config, words: readonly string[]): void {
+  const [name = '', ...own] = value.strings.flatMap(namesIn);
+  const program = name.includes('/') ? cx.path(dirname(dirname(value.file.path)), name) : name;
+  value.step(cx, 'build-file').run([program, ...own, ...words]);
+}
+
 const compile: Step = (args, cx, project) => {
   if (resolve(args, cx, project)) runFetched(cx);
   const [chosenAt, directory] = targetDirectory(args, cx, project);
   chosenAt.write(directory, { tree: true });
-  for (const member of project.members) {
-    const name = member.get('package', 'build').string ?? 'build.rs';
-    const script = readSource(cx.in(dirname(member.file.path)), name);
-    if (script) cx.unknown('PROJECT_CODE', cx.short(script.path));
-  }
-  const wrapper = setting(cx, 'build', 'rustc-wrapper');
-  if (wrapper?.string) wrapper.step(cx, 'build-file').run([wrapper.string, 'rustc']);
+  runBuildScripts(args, cx, project);
+  const platforms = setting(cx, 'target')?.entries ?? [];
+  const wrappers = ['rustc-wrapper', 'rustc-workspace-wrapper'].map((name) => setting(cx, 'build', name));
+  for (const wrapper of wrappers) if (wrapper?.string) runConfigured(cx, wrapper, ['rustc']);
+  const programs = [setting(cx, 'build', 'rustc'), ...platforms.map(([, platform]) => platform.get('linker'))];
+  for (const program of programs) if (program?.string) runConfigured(cx, program, []);
 };
 
 const execute: Step = (args, cx) => {
@@ -39,8 +46,12 @@ const execute: Step = (args, cx) => {
   cx.unknown('PROJECT_CODE', `what ${args.program} builds`);
   for (const [, platform] of setting(cx, 'target')?.entries ?? []) {
     const runner = platform.get('runner');
-    if (runner.exists) runner.step(cx, 'build-file').run([...runner.strings.flatMap(namesIn), PLAIN]);
+    if (runner.exists) runConfigured(cx, runner, [PLAIN]);
   }
+};
+
+const test: Step = (args, cx, project) => {
+  if (!args.has('--no-run')) runTests(args, cx, project);
 };
 
 const rewriteSources: Step = (_, cx, { root }) => cx.write(`${root}/${PLAIN}/*.rs`);
@@ -100,7 +111,9 @@ function create({ operands: [directory = '.'] }: Arguments, cx: Context): void {
 
 export const COMMANDS: Readonly<Record<string, Rule>> = {
   'build b check c doc d rustc rustdoc package': inProject(compile),
-  'test t bench run r nextest': inProject(compile, execute),
+  'test t nextest': inProject(compile, execute, test),
+  'run r': { ...inProject(compile, execute, runProgram), stopsAtOperand: true },
+  bench: inProject(compile, execute),
   clippy: inProject(compile, fixIfAsked),
   fix: inProject(compile, rewriteSources),
   fmt: inProject(format),
