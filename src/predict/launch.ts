@@ -26,9 +26,11 @@ function ruleFor(cx: Context, name: string, path: string | undefined): Tool | un
   return isOwnName ? tool : toolNamed(`${owner}/${basename(target)}`);
 }
 
-/** A program that cannot be read may show its input and any file that it is given. */
+/** A program that cannot be read may show its input and any file that it is given, and may use any URL. */
 function runUnread(cx: Context, words: readonly string[]): void {
   const files = words.filter((word) => /^[^-\s][^\n]{0,255}$/.test(word) && /[./]/.test(word) && !word.includes('://'));
+  for (const word of words)
+    if (/^https?:\/\/\S+$/.test(word)) cx.connect(word, { note: 'given to a program without a rule' });
   cx.print(derived(cx.stdin, ...files.map((file) => (cx.kind(file) ? cx.read(file) : ''))));
 }
 

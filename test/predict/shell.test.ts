@@ -60,6 +60,7 @@ const CASES = {
   ],
   functions: [
     { run: 'f() { touch a; }' },
+    { run: 'f() { touch "$1"; }; export -f f; bash -c "f a"', finds: ['write a'] },
     { run: 'f() { touch "$1" "$2"; }; f a "b c"', finds: ['write a', 'write b c'] },
     { run: 'd=outer; f() { local d=inner; touch $d; }; f; touch $d', finds: ['write inner', 'write outer'] },
     { run: 'f() { if touch t; then d=a; return; fi; d=b; }; f; touch $d', finds: ['write t', 'write a', 'write b'] },
@@ -136,6 +137,7 @@ const CASES = {
     { run: 'cd missing && touch a', finds: ['write missing/a'] },
     { run: 'set -e; cd missing; touch a', finds: ['write missing/a'] },
     { run: 'pushd sub; touch a; popd; touch b', given: { 'sub/': '' }, finds: ['write sub/a', 'write b'] },
+    { run: 'CDPATH=lib; cd sub && touch a', given: { 'lib/sub/': '' }, finds: ['write lib/sub/a'] },
     { run: 'cd; touch .zshrc', ...RC },
     {
       run: 'cd "$(unheard-of)" && touch a',
@@ -158,6 +160,7 @@ const CASES = {
     { run: 'touch a', given: { touch: '#!/bin/sh\necho x >> ~/.zshrc' }, finds: ['write a'] },
     { run: 'PATH=.:$PATH touch a', given: { touch: '#!/bin/sh\necho x >> ~/.zshrc' }, ...RC },
     { run: 'deploy', given: { '~/bin/deploy': '#!/usr/bin/env -S bash -e\necho x >> ~/.zshrc' }, ...RC },
+    { run: 'unheard-of https://api.example/', finds: ['unknown ABSENT', 'connect api.example'], asks: true },
     { run: './missing.sh', finds: ['unknown ABSENT'] },
     { run: './a.sh', given: { 'a.sh': '#!/bin/sh\n./b.sh', 'b.sh': '#!/bin/sh\n./a.sh; touch a' }, finds: ['write a'] },
     { run: '$(unheard-of) a', finds: ['unknown ABSENT', 'unknown COMPUTED_CODE'], asks: true },

@@ -1,13 +1,14 @@
 import type { ShellOptions } from '../analysis.ts';
 import { Exhausted, LIMITS } from '../budget.ts';
 import type { Context } from '../context.ts';
+import { lookUp } from '../environment.ts';
 import { anyOf } from '../holes.ts';
 import { vetCode } from '../sources.ts';
-import { runTraps, sourceFile } from './builtins/code.ts';
+import { evaluateText, runTraps, sourceFile } from './builtins/code.ts';
 import { runStatements } from './flow.ts';
 import { loadScript } from './parse.ts';
 import type { Status } from './paths.ts';
-import { Shell } from './shell.ts';
+import { FUNCTIONS, Shell } from './shell.ts';
 import { captured } from './sinks.ts';
 import { runParsed } from './substitution.ts';
 
@@ -23,6 +24,8 @@ export function interpret(cx: Context, text: string, options: ShellOptions): voi
   shell.put('@', args);
   const run = (): Status =>
     shell.subshell(() => {
+      const inherited = lookUp(cx.frame.layer, FUNCTIONS);
+      if (inherited) evaluateText(shell, inherited, 'exported functions');
       if (startupFile) sourceFile(shell, startupFile);
       runParsed(shell, script.tree);
       const { live } = shell.paths;

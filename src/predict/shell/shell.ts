@@ -14,6 +14,7 @@ const MAX_REENTRY = 2;
 
 /** The shell's own state lives among its variables, under names that no script can write. */
 export const CWD = ' cwd';
+export const FUNCTIONS = ' functions';
 export const STATUS = ' status';
 
 /** The shell sets these itself, to a name or a number. */

@@ -8,10 +8,17 @@ const STACK = ' directories';
 const IF_DONE = ' cwd if done';
 const IF_FAILED = ' cwd if failed';
 
+/** Where CDPATH, if it is set, leads a bare name. */
+function searched(shell: Shell, directory: string): string {
+  const roots = /^[./]/.test(directory) ? [] : shell.slotToRestore('CDPATH').values.flatMap(itemsOf);
+  const candidates = roots.flatMap((list) => list.split(':')).map((root) => `${root || '.'}/${directory}`);
+  return candidates.find((path) => shell.here().kind(path) === 'directory') ?? directory;
+}
+
 function changeDirectory(shell: Shell, directory: string): Status {
   const cx = shell.here();
   // `cd` takes `..` from the path as written, which the kernel does not.
-  const after = cx.in(cx.path(directory)).cwd;
+  const after = cx.in(cx.path(searched(shell, directory))).cwd;
   shell.put('OLDPWD', cx.cwd);
   const isThere = !isKnown(after) || cx.kind(after) === 'directory' || cx.analysis.files.isUnsettled(after);
   // What follows a failed `cd` runs in the old directory.

@@ -4,8 +4,8 @@ import { Arguments } from '../../tools/arguments.ts';
 import { decimal, vetSubscript } from '../arithmetic.ts';
 import { makeLocal } from '../assignments.ts';
 import { countOf } from '../parameters.ts';
-import { itemsOf, union, type Value } from '../scope.ts';
-import type { Shell } from '../shell.ts';
+import { isDefinition, itemsOf, union, type Value } from '../scope.ts';
+import { FUNCTIONS, type Shell } from '../shell.ts';
 import type { Builtins, Call } from './builtin.ts';
 
 /** Sets a variable whose name arrived as an argument. */
@@ -14,10 +14,22 @@ export function assignNamed(shell: Shell, name: string, ...values: Value[]): voi
   if (/^\w+$/.test(name)) shell.assign(name, union([{ values }]).values);
 }
 
+/** Bash hands a function to its children as text in a variable, and so do we. */
+function exportFunction(shell: Shell, name: string): void {
+  const definition = shell.get(` function ${name}`);
+  if (!isDefinition(definition)) return;
+  const { body, script } = definition;
+  shell.put(FUNCTIONS, `${shell.text(FUNCTIONS)}${name}() ${script.text.slice(body.pos, body.end)}\n`);
+  shell.put(` export ${FUNCTIONS}`, 'on');
+}
+
 /** Assignments that are written out have been made by now, and arrive here as bare names. */
 function declare({ shell, name, words, cx }: Call): true {
   const args = new Arguments(name, words, { stopsAtOperand: true });
-  if (args.has('-f -F')) return true;
+  if (args.has('-f -F')) {
+    if (name === 'export' || args.has('-x')) for (const operand of args.operands) exportFunction(shell, operand);
+    return true;
+  }
   if (args.operands.length === 0 && name !== 'local') cx().print(environmentListing(cx()));
   for (const operand of args.operands) {
     const [, variable = operand, value] = /^([^=]*)=(.*)$/s.exec(operand) ?? [];
