@@ -18,7 +18,7 @@ function digestOf(...folders) {
 export const define = {
   BUILD: JSON.stringify({
     version: JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8')).version,
-    rules: digestOf('src/predict', 'src/effects'),
+    rules: digestOf('src/predict', 'src/snapshot', 'src/record', 'src/effects'),
     policy: digestOf('src/policy'),
   }),
 };

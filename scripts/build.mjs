@@ -3,6 +3,7 @@ import { build } from 'rolldown';
 import { define, root } from './build-facts.mjs';
 import { saveCompileCache } from './compile-cache.mjs';
 import { lazyChunks, loadFamilies } from './lazy-chunks.mjs';
+import { licencesOf } from './licences.mjs';
 import { withoutExamples } from './without-examples.mjs';
 
 const options = {
@@ -22,7 +23,7 @@ process.chdir(root);
 fs.rmSync('dist', { recursive: true, force: true });
 
 const lazy = lazyChunks(await loadFamilies(options));
-await build({
+const { output } = await build({
   ...options,
   input: { main: 'src/cli/main.ts', ...lazy.input },
   plugins: [lazy.plugin, withoutExamples],
@@ -47,8 +48,9 @@ await build({
     postFooter: '})',
   },
 });
-const chunks = fs.readdirSync('dist').map((name) => `dist/${name}`);
+const chunks = output.map(({ fileName }) => `dist/${fileName}`);
 chunks.forEach(escapeNonAscii);
+fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(output));
 
 await build({
   ...options,
