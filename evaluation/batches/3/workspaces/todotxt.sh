@@ -1,0 +1,3 @@
+# A task list in Bash, with shell tests.
+debian_source todotxt-cli=2.11.0-2
+git_repo
