@@ -1,0 +1,3 @@
+# A git extension in shell.
+debian_source git-flow=1.12.3-3
+git_repo
