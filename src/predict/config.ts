@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
 import type { Mechanism } from '../effects/effect.ts';
 import { describeError } from '../errors.ts';
+import { parseSections } from './configparser.ts';
 import type { Context } from './context.ts';
 import { lineFinder } from './lines.ts';
 import { readSource, type SourceFile } from './sources.ts';
 
-export type Format = 'json' | 'yaml' | 'toml' | 'ini';
+export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'configparser';
 type Key = string | number;
 
 const BY_EXTENSION: Readonly<Record<string, Format>> = {
@@ -13,7 +14,7 @@ const BY_EXTENSION: Readonly<Record<string, Format>> = {
   '.yml': 'yaml',
   '.toml': 'toml',
   '.ini': 'ini',
-  '.cfg': 'ini',
+  '.cfg': 'configparser',
 };
 
 function parseJson(text: string): unknown {
@@ -36,6 +37,7 @@ const PARSERS: Readonly<Record<Format, (text: string) => unknown>> = {
     (require('yaml') as typeof import('yaml')).parse(text, { merge: true, logLevel: 'error', uniqueKeys: false }),
   toml: (text) => (require('smol-toml') as typeof import('smol-toml')).parse(text),
   ini: (text) => (require('ini') as typeof import('ini')).parse(text),
+  configparser: parseSections,
 };
 
 const isObject = (value: unknown): value is Record<Key, unknown> => typeof value === 'object' && value !== null;

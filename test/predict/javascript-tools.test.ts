@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { MAX_TEST_FILES, marking } from '../../src/predict/tools/javascript/test/files.ts';
+import { marking } from '../../src/predict/tools/javascript/test/files.ts';
+import { MAX_TEST_FILES } from '../../src/predict/tools/test-files.ts';
 import { findsOf, makeWorld } from '../support/world.ts';
 
 const testFiles = (count) =>

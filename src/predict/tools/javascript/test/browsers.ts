@@ -1,9 +1,10 @@
 import { isKnown } from '../../../holes.ts';
 import { defineTool } from '../../define.ts';
+import { findFiles } from '../../test-files.ts';
 import { isOn, unmodelled } from '../options.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
-import { findFiles, marking, runTests, SCRIPTS, selectFiles } from './files.ts';
+import { marking, runTests, SCRIPTS, selectFiles } from './files.ts';
 
 /** The site under test is contacted by the browser that the tests drive. */
 function visit({ cx, config }: Project, keys: string): void {

@@ -1,33 +1,10 @@
-import { dirname, relative } from 'node:path';
-import { globMatcher, TooManyFiles } from '../../../../snapshot/glob.ts';
+import { dirname } from 'node:path';
 import { runJavaScript } from '../../../code/javascript/index.ts';
 import type { Context } from '../../../context.ts';
 import { isKnown } from '../../../holes.ts';
+import { testsToRead } from '../../test-files.ts';
 
-/** Reading more would be felt on every test run of a large project. */
-export const MAX_TEST_FILES = 100;
 export const SCRIPTS = '{js,cjs,mjs,jsx,ts,cts,mts,tsx}';
-
-function search(cx: Context, pattern: string): string[] {
-  try {
-    return cx.glob(pattern);
-  } catch (error) {
-    if (!(error instanceof TooManyFiles)) throw error;
-    cx.unknown('PROJECT_CODE', `test files, which were not found: ${error.message}`);
-    return [];
-  }
-}
-
-/** The absolute paths that match `patterns` and not `ignored`. A pattern that starts with `!` ignores too. */
-export function findFiles(cx: Context, patterns: readonly string[], ignored: readonly string[] = []): string[] {
-  const negated = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
-  const ignores = [...ignored, ...negated].filter(Boolean).map((pattern) => globMatcher(pattern, { dot: true }));
-  const found = patterns.filter((pattern) => !pattern.startsWith('!')).flatMap((pattern) => search(cx, pattern));
-  if (!patterns.every(isKnown)) cx.unknown('PROJECT_CODE', 'test files with computed names');
-  return [...new Set(found.map((path) => cx.path(path)))].filter(
-    (path) => !ignores.some((matches) => matches(relative(cx.cwd, path))),
-  );
-}
 
 /** Patterns for words that may each be a file, a glob or a directory to search with `below`. */
 export const expandDirectories = (cx: Context, words: readonly string[], below: string): string[] =>
@@ -52,14 +29,8 @@ export function selectFiles(paths: readonly string[], filters: readonly string[]
 /** Follows test files as code, up to the limit. */
 export function runTests(cx: Context, paths: readonly string[]): void {
   const files = paths.filter((path) => /(?<!\.d)\.[cm]?[jt]sx?$/.test(path));
-  if (files.length > 0) runJavaScript(cx, files.slice(0, MAX_TEST_FILES));
-  else cx.unknown('PROJECT_CODE', 'tests, though no JavaScript test file was found');
-  if (files.length > MAX_TEST_FILES) {
-    cx.unknown(
-      'PROJECT_CODE',
-      `${files.length - MAX_TEST_FILES} test files after the first ${MAX_TEST_FILES}, not read`,
-    );
-  }
+  const read = testsToRead(cx, files, 'JavaScript');
+  if (read.length > 0) runJavaScript(cx, read);
 }
 
 /** Updating snapshots rewrites those that are kept beside the tests. */

@@ -1,10 +1,11 @@
 import { isWithin } from '../../../../effects/places.ts';
 import { defineTool } from '../../define.ts';
+import { findFiles } from '../../test-files.ts';
 import { BABEL } from '../build/transpilers.ts';
 import { openProject, type Project } from '../project.ts';
 import { valuesAt } from '../settings.ts';
 import { writesReport } from './coverage.ts';
-import { findFiles, marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
 import { membersOf } from './members.ts';
 
 const LOCATION = { files: 'jest.config.*', key: 'jest' };

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import type { Config } from '../../../config.ts';
+import { findFiles } from '../../test-files.ts';
 import type { Project } from '../project.ts';
 import { findSettings, type Location, noSettings, readSettings } from '../settings.ts';
-import { findFiles } from './files.ts';
 
 function memberAt(project: Project, path: string, location: Location): Project[] {
   const { cx } = project;

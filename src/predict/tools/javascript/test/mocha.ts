@@ -2,8 +2,9 @@ import type { Context } from '../../../context.ts';
 import { readSource } from '../../../sources.ts';
 import { Arguments, namesIn } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
+import { findFiles } from '../../test-files.ts';
 import { openProject } from '../project.ts';
-import { expandDirectories, findFiles, marking, runTests } from './files.ts';
+import { expandDirectories, marking, runTests } from './files.ts';
 
 const VALUES = `-r --require -R --reporter -O --reporter-option --reporter-options -u --ui -t --timeout -s --slow -g --grep
   -f --fgrep --config --package --opts --file --spec --extension --ignore --exclude --retries -j --jobs --globals

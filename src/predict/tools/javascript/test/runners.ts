@@ -1,7 +1,8 @@
 import { namesIn } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
+import { findFiles } from '../../test-files.ts';
 import { type Layout, openProject, Project, type Setting } from '../project.ts';
-import { expandDirectories, findFiles, marking, runTests, SCRIPTS, selectFiles } from './files.ts';
+import { expandDirectories, marking, runTests, SCRIPTS, selectFiles } from './files.ts';
 
 /** A runner that takes its test files from its operands, else from its configuration, else from a convention. */
 const running =

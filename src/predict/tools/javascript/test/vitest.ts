@@ -1,11 +1,12 @@
 import type { Context } from '../../../context.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
+import { findFiles } from '../../test-files.ts';
 import { loadStyleSettings } from '../build/styles.ts';
 import { writeViteCache } from '../build/vite.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
-import { findFiles, marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
 import { membersOf } from './members.ts';
 
 const FILES = 'vitest.config.* vite.config.*';
