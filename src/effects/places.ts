@@ -31,3 +31,8 @@ export function isScratch(path: string, { workspace, home, temp }: Places): bool
     return true;
   return owner === home ? HOME_CACHES.test(path.slice(home.length)) : owner !== '' && PROJECT_CACHES.test(path);
 }
+
+const LOOPBACK = /^(([\w-]+\.)*localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])(:\d+)?$/;
+
+/** Whether a `host` or `host:port` is this machine. */
+export const isLoopback = (target: string): boolean => LOOPBACK.test(target);

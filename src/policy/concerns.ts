@@ -1,5 +1,5 @@
 import type { Concern, Finding, Step, Trait } from '../effects/effect.ts';
-import { isWithin, type Places } from '../effects/places.ts';
+import { isLoopback, isWithin, type Places } from '../effects/places.ts';
 import { grantsAuthority } from './authority.ts';
 
 /** Gravest first: the order of reasons, and of rows on a card. */
@@ -19,7 +19,6 @@ export const CONCERNS: Readonly<Record<Concern, string>> = {
 };
 
 const ALWAYS_NOTABLE = ['destroy', 'force-push', 'publish', 'privilege', 'authority', 'fetched'] as const;
-const LOOPBACK = /^(([\w-]+\.)*localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])(:\d+)?$/;
 const HOST_NOTES = /^\/\.claude\/(plans|projects\/[^/]+\/memory)(\/|$)/;
 
 const has = (finding: Finding, trait: Trait): boolean => finding.traits?.includes(trait) ?? false;
@@ -49,7 +48,7 @@ function fileConcern(finding: Finding, { workspace, repository, home }: Places):
 function connectConcern(finding: Finding): Concern | undefined {
   const isFromProjectCode = finding.via.some(runsCode);
   if (has(finding, 'push') && isFromProjectCode) return 'hidden-push';
-  if (has(finding, 'default-registry') || has(finding, 'own-remote') || LOOPBACK.test(finding.target)) return undefined;
+  if (has(finding, 'default-registry') || has(finding, 'own-remote') || isLoopback(finding.target)) return undefined;
   return finding.target === '*' && isFromProjectCode ? undefined : 'network';
 }
 

@@ -1,7 +1,7 @@
 import { isSecretName } from '../effects/secrets.ts';
 import { shellQuoted } from '../quoting.ts';
 import type { Context } from './context.ts';
-import { isKnown, OPAQUE, plainFrom } from './holes.ts';
+import { isKnown, OPAQUE, plainFrom, SECRET } from './holes.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = {
   n: '\n',
@@ -56,4 +56,10 @@ export function formatted([format = '', ...values]: readonly string[]): string {
 export function environmentListing(cx: Context): string {
   const names = Object.keys(cx.analysis.snapshot.environment).filter(isSecretName);
   return `${names.map((name) => `${name}=${cx.env(name) ?? ''}\n`).join('')}${OPAQUE}\n`;
+}
+
+/** Prints a secret that no file holds, such as one from a keychain or a vault. `name` says which. */
+export function printSecret(cx: Context, name: string): void {
+  cx.analysis.report.add({ class: 'env', op: 'read', target: name, ...cx.origin(name) }, { flows: true });
+  cx.print(`${SECRET}\n`);
 }

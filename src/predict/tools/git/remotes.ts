@@ -50,12 +50,16 @@ function forgeOf(address: string): string | undefined {
     .replace(/^(api|codeload|ssh|altssh|www)\.(?=.+\.)/, '');
 }
 
-/** Whether an address is on the forge of one of the project's remotes. One that this command added does not count. */
-export function isOwnForge(cx: Context, address: string): boolean {
+/** The network addresses of the project's remotes. One that this command added does not count. */
+export function standingAddresses(cx: Context): string[] {
   const { workspace } = cx.places;
-  const forge = forgeOf(address);
-  if (workspace === null || forge === undefined || forge.includes('*')) return false;
+  if (workspace === null) return [];
   const top = cx.in(workspace);
-  const urls = standingUrls(loadSettings(top, discoverRepository(top)));
-  return urls.some((url) => !isLocalUrl(url) && forgeOf(url) === forge);
+  return standingUrls(loadSettings(top, discoverRepository(top))).filter((url) => !isLocalUrl(url));
+}
+
+/** Whether an address is on the forge of one of the project's remotes. */
+export function isOwnForge(cx: Context, address: string): boolean {
+  const forge = forgeOf(address);
+  return forge !== undefined && !forge.includes('*') && standingAddresses(cx).some((url) => forgeOf(url) === forge);
 }
