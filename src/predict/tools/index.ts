@@ -1,6 +1,8 @@
 import { namesIn } from './arguments.ts';
 import { tools as build } from './build/index.ts';
+import { tools as cloud } from './cloud/index.ts';
 import { tools as containers } from './containers/index.ts';
+import { tools as databases } from './databases/index.ts';
 import type { Tool } from './define.ts';
 import { tools as editors } from './editors/index.ts';
 import { tools as git } from './git/index.ts';
@@ -14,7 +16,9 @@ import { tools as wrappers } from './wrappers/index.ts';
 
 export const FAMILIES: Readonly<Record<string, readonly Tool[]>> = {
   build,
+  cloud,
   containers,
+  databases,
   editors,
   git,
   interpreters,
