@@ -1,8 +1,9 @@
 import type { Context } from '../context.ts';
 import { carries, derived, PLAIN } from '../holes.ts';
+import { printError } from './spawn.ts';
 
 /** Settings and code may say what runs next. Other data is not worth binding into the record. */
-const TELLING = /\.(json|[cm]?js|sh)$/;
+const TELLING = /\.(json|[cm]?js|sh|py)$/;
 
 /** A root that is followed by unknown text is most often an unknown directory joined to an empty one. */
 export const asPath = (text: string): string =>
@@ -21,4 +22,17 @@ export function makeTempDirectory(cx: Context, prefix: string): string {
 export function move(cx: Context, from: string, to: string): void {
   cx.copy(from, to);
   cx.remove(from, { tree: cx.kind(from) === 'directory' });
+}
+
+/** Unknown text without a taint is what the project builds from its own sources, and the file on disk stands for it. */
+export function writeText(cx: Context, path: string, text: string, append: boolean): undefined {
+  const isTelling = !carries(text, 'opaque') || carries(text, 'secret', 'fetched', 'decoded') || cx.inRequest;
+  if (path === '1' || path === '/dev/stdout') cx.print(text);
+  else if (path === '2' || path === '/dev/stderr') printError(cx, text);
+  else cx.write(path, { content: isTelling ? text : undefined, append });
+}
+
+/** A file that is absent now may be made by code that we do not read, so only presence is sure. */
+export function exists(cx: Context, path: string): true | string {
+  return cx.kind(path) && !cx.analysis.files.isUnsettled(cx.path(path)) ? true : PLAIN;
 }

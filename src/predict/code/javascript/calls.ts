@@ -1,19 +1,9 @@
 import { OPAQUE } from '../../holes.ts';
-import { setFields } from './classes.ts';
-import { callExternal } from './library/index.ts';
-import { callBuiltInMethod } from './library/methods.ts';
-import { Call } from './library/model.ts';
-import type { Machine } from './machine.ts';
-import { memberOf } from './members.ts';
-import type { FunctionNode } from './parse.ts';
-import { bindItems } from './patterns.ts';
-import type { Site } from './scope.ts';
-import { runBlock } from './statements.ts';
+import { CallBudget } from '../call-budget.ts';
 import {
   Bag,
   type Cell,
   Choice,
-  Closure,
   contentsOf,
   External,
   each,
@@ -24,29 +14,31 @@ import {
   taintOf,
   textOf,
   type Value,
-} from './values.ts';
+} from '../values.ts';
+import { setFields } from './classes.ts';
+import { Closure } from './closure.ts';
+import { callExternal } from './library/index.ts';
+import { callBuiltInMethod } from './library/methods.ts';
+import { Call } from './library/model.ts';
+import type { Machine } from './machine.ts';
+import { memberOf } from './members.ts';
+import type { FunctionNode } from './parse.ts';
+import { bindItems } from './patterns.ts';
+import type { Site } from './scope.ts';
+import { runBlock } from './statements.ts';
 
 const MAX_DEPTH = 48;
-const MAX_RECURSION = 2;
-/** The steps that all calls of one function may take before further ones are skipped, unless it has effects. */
-const STEPS_WITHOUT_EFFECTS = 2000;
-const MAX_ROUNDS = 256;
+const MAX_CONTENTS = 256;
 /** How far inside an options object a callback is looked for. */
 const CALLBACK_DEPTH = 3;
 /** The methods that a library's base class calls on its subclasses. */
 const OVERRIDES =
   /^(_(read|write|writev|transform|flush|final|construct|destroy)|run|execute|render|componentDidMount)$/;
 
-interface Usage {
-  active: number;
-  steps: number;
-  hasEffects: boolean;
-}
-
 /** Follows calls. */
 export class Caller {
   readonly #machine: Machine;
-  readonly #usage = new Map<FunctionNode, Usage>();
+  readonly #budget: CallBudget;
   readonly #later: (() => void)[] = [];
   readonly #retried = new Set<Closure>();
   #depth = 0;
@@ -56,6 +48,7 @@ export class Caller {
 
   constructor(machine: Machine) {
     this.#machine = machine;
+    this.#budget = new CallBudget(machine);
   }
 
   read(cell: Cell): Value {
@@ -66,16 +59,6 @@ export class Caller {
     // A callback runs at an unknown time, when another may have flipped a flag or moved a counter.
     const isFlag = typeof cell.value !== 'string' && !(cell.value instanceof Object);
     return isFlag && cell.reassignable && cell.born < this.#callbackSince ? OPAQUE : cell.value;
-  }
-
-  /** The items to follow a loop with. Once there have been too many, one value stands for the rest. */
-  *rounds(items: readonly Value[]): Generator<Value> {
-    const all = [...items];
-    for (const [index, item] of all.entries()) {
-      const isLast = index >= MAX_ROUNDS || this.#machine.isLow;
-      yield isLast ? oneOf(all.slice(index)) : item;
-      if (isLast) return;
-    }
   }
 
   call(callee: Value, args: readonly Value[], site: Site, self?: Value): Value {
@@ -119,7 +102,7 @@ export class Caller {
     if (this.#depth >= MAX_DEPTH) return OPAQUE;
     this.#depth++;
     if (!made.node) this.initialize(made.parent, args, site, self);
-    if (!this.#machine.isLow || !made.node || !this.#usage.has(made.node))
+    if (!this.#machine.isLow || !made.node || !this.#budget.hasFollowed(made.node))
       setFields(made.fields ?? [], self, made.scope);
     this.#depth--;
     return this.#enter(made, new Call(this.#machine, site, args, undefined, self));
@@ -134,7 +117,7 @@ export class Caller {
     for (const option of optionsOf(value)) {
       if (option instanceof Closure) this.#callBack(option, site, given, self);
       else if (option instanceof Bag && depth > 0 && (!this.#machine.isLow || depth === CALLBACK_DEPTH)) {
-        const contents = contentsOf(option).slice(0, MAX_ROUNDS);
+        const contents = contentsOf(option).slice(0, MAX_CONTENTS);
         this.#machine.steps += contents.length;
         for (const inner of contents) this.callBack(inner, site, { given, self: option, depth: depth - 1 });
       }
@@ -163,35 +146,20 @@ export class Caller {
     this.later(() => this.#callBack(closure, site, given, self));
   }
 
-  #isSpent({ active, steps, hasEffects }: Usage): boolean {
-    if (active >= MAX_RECURSION || this.#depth >= MAX_DEPTH) return true;
-    if (hasEffects) return this.#machine.isEmpty;
-    return this.#machine.isLow ? steps > 0 || active > 0 : steps > STEPS_WITHOUT_EFFECTS;
-  }
-
   #enter(closure: Closure, call: Call): Value {
     const { node } = closure;
     if (!node?.body) return undefined;
     const machine = this.#machine;
     if (machine.mocks.has(closure.scope.module.path)) return OPAQUE;
-    const usage = this.#usage.get(node) ?? { active: 0, steps: 0, hasEffects: false };
-    this.#usage.set(node, usage);
-    if (this.#isSpent(usage)) {
-      if (usage.hasEffects && machine.isEmpty)
-        call.cx.unknown('BUDGET', 'later calls of a function were not followed', false);
+    if (this.#depth >= MAX_DEPTH || !this.#budget.allows(node, call.site)) {
       if (call.self instanceof Bag) call.self.rest ??= OPAQUE;
       call.unfollowed({ depth: 0 });
       return taintOf(call.args, 0);
     }
-    const { steps, effects } = machine;
-    usage.active++;
     this.#depth++;
-    const run = (): Value => runBody(closure, node, call);
+    const run = (): Value => this.#budget.charge(node, () => runBody(closure, node, call));
     const result = closure.scope.module === call.site.module ? run() : machine.crossing(call.site, run);
     this.#depth--;
-    usage.active--;
-    usage.steps += machine.steps - steps + 1;
-    usage.hasEffects ||= machine.effects > effects;
     return result;
   }
 }

@@ -1,9 +1,10 @@
+import { Bag, optionsOf, type Value } from '../values.ts';
+import { Closure } from './closure.ts';
 import { setMember } from './members.ts';
 import type { Class, PropertyDefinition } from './parse.ts';
 import { keyOf } from './patterns.ts';
 import type { Scope } from './scope.ts';
 import { runBlock } from './statements.ts';
-import { Bag, Closure, optionsOf, type Value } from './values.ts';
 
 export function setFields(fields: readonly PropertyDefinition[], self: Value, outer: Scope): void {
   const scope = outer.child({ self, results: [] });

@@ -1,5 +1,7 @@
 import { OPAQUE, PLAIN } from '../../holes.ts';
+import { Bag, concat, External, List, listOf, oneOf, optionsOf, truthOf, type Value } from '../values.ts';
 import { defineClass } from './classes.ts';
+import { Closure } from './closure.ts';
 import { externalNamed } from './library/index.ts';
 import { safeRegExp } from './library/strings.ts';
 import { copyInto, memberOf, setMember } from './members.ts';
@@ -7,7 +9,6 @@ import { binary, shortCircuits, unary } from './operators.ts';
 import type * as Ast from './parse.ts';
 import { bind, keyOf } from './patterns.ts';
 import type { Scope } from './scope.ts';
-import { Bag, Closure, concat, External, List, listOf, oneOf, optionsOf, truthOf, type Value } from './values.ts';
 
 const MAX_ITEMS = 4096;
 /** What compilers wrap around `require`. Following their code would lose the names of a library's members. */

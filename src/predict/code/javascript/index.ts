@@ -4,11 +4,12 @@ import { OPAQUE } from '../../holes.ts';
 import { packageOf } from '../../programs.ts';
 import { Report } from '../../report.ts';
 import { readSource, vetCode } from '../../sources.ts';
-import { toData } from './data.ts';
+import { toData } from '../data.ts';
+import { Bag, each, type Value } from '../values.ts';
+import { Closure } from './closure.ts';
 import { printed } from './library/process.ts';
 import { Machine } from './machine.ts';
 import type { Site } from './scope.ts';
-import { Bag, Closure, each, type Value } from './values.ts';
 
 export interface RunOptions {
   /** What follows the script in `process.argv`. */

@@ -1,8 +1,8 @@
+import { Bag, type Cell, External, now, type Value } from '../values.ts';
 import { memberOf } from './members.ts';
 import type * as Ast from './parse.ts';
 import type { Scope } from './scope.ts';
 import { declaredBy, hoist, runStatements } from './statements.ts';
-import { Bag, type Cell, External, now, type Value } from './values.ts';
 
 const nameOf = (node: Ast.ModuleExportName): string => (node.type === 'Literal' ? node.value : node.name);
 

@@ -1,17 +1,15 @@
+import { type Exit, pastLoop } from '../branches.ts';
+import { listOf, truthOf, type Value } from '../values.ts';
 import { keysOf } from './library/objects.ts';
 import type * as Ast from './parse.ts';
 import { bind } from './patterns.ts';
 import type { Scope } from './scope.ts';
-import type { Exit } from './statements.ts';
-import { listOf, truthOf, type Value } from './values.ts';
 
 type Execute = (node: Ast.Node | null, scope: Scope) => Exit;
 type ListLoop = Ast.ForInStatement | Ast.ForOfStatement;
 type TestLoop = Ast.ForStatement | Ast.WhileStatement | Ast.DoWhileStatement;
 
 const MAX_ROUNDS = 32;
-
-const pastLoop = (exit: Exit): Exit => (exit === 'return' || exit === 'throw' ? exit : undefined);
 
 function runOverList(node: ListLoop, outer: Scope, execute: Execute): Exit {
   const { machine } = outer;
@@ -24,7 +22,7 @@ function runOverList(node: ListLoop, outer: Scope, execute: Execute): Exit {
     else for (const { id } of left.declarations) bind(id, item, scope, left.kind);
     return execute(node.body, scope);
   };
-  for (const item of machine.caller.rounds(list.items)) {
+  for (const item of machine.rounds(list.items)) {
     let exit: Exit;
     if (list.isExact) exit = round(item);
     else machine.branches.maybe(() => round(item));

@@ -1,10 +1,6 @@
 import { derived, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
-import { externalNamed, memberName } from './library/index.ts';
-import type { Machine } from './machine.ts';
-import type { Site } from './scope.ts';
 import {
   Bag,
-  Closure,
   contentsOf,
   External,
   each,
@@ -15,7 +11,11 @@ import {
   taintOf,
   textOf,
   type Value,
-} from './values.ts';
+} from '../values.ts';
+import { Closure } from './closure.ts';
+import { externalNamed, memberName } from './library/index.ts';
+import type { Machine } from './machine.ts';
+import type { Site } from './scope.ts';
 
 const MAX_PROTOTYPES = 16;
 const isIndex = (key: string): boolean => /^\d{1,6}$/.test(key);

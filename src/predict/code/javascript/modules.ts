@@ -5,7 +5,8 @@ import type { Context } from '../../context.ts';
 import { carries, fill, isKnown, knownPrefix, OPAQUE } from '../../holes.ts';
 import { packageOf } from '../../programs.ts';
 import { readCode, type SourceFile, vetCode } from '../../sources.ts';
-import { fromData } from './data.ts';
+import { fromData } from '../data.ts';
+import { Bag, External, each, oneOf, optionsOf, textOf, type Value } from '../values.ts';
 import { packageNamed } from './library/index.ts';
 import { withoutFileScheme } from './library/paths.ts';
 import { hasExports, runModule } from './linking.ts';
@@ -13,7 +14,6 @@ import type { Machine } from './machine.ts';
 import { type Parsed, parse } from './parse.ts';
 import { isRelative, resolveImport } from './resolve.ts';
 import { Scope, type Site } from './scope.ts';
-import { Bag, External, each, oneOf, optionsOf, textOf, type Value } from './values.ts';
 
 export interface Module extends SourceFile {
   readonly parsed: Parsed;

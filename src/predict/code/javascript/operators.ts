@@ -1,47 +1,7 @@
-import { isKnown, knownPrefix, PLAIN, plainFrom } from '../../holes.ts';
-import {
-  Bag,
-  Closure,
-  concat,
-  External,
-  isNullish,
-  isUnknown,
-  oneOf,
-  optionsOf,
-  type Single,
-  truthOf,
-  type Value,
-} from './values.ts';
-
-const ARITHMETIC: Readonly<Record<string, (left: number, right: number) => Value>> = {
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
-  '<': (left, right) => left < right,
-  '>': (left, right) => left > right,
-  '<=': (left, right) => left <= right,
-  '>=': (left, right) => left >= right,
-};
-
-const isUncertain = (value: Single): boolean => isUnknown(value) || value instanceof External;
-
-/** Undefined when it could go either way. */
-function areEqual(left: Single, right: Single, isLoose: boolean): boolean | undefined {
-  if (isUncertain(left) || isUncertain(right)) return undefined;
-  if (typeof left === 'string' && typeof right === 'string' && !isKnown(left + right)) {
-    const [a, b] = [knownPrefix(left), knownPrefix(right)];
-    return a.startsWith(b) || b.startsWith(a) ? undefined : false;
-  }
-  if (!isLoose || typeof left === typeof right) return left === right;
-  return isNullish(left) || isNullish(right) ? isNullish(left) && isNullish(right) : undefined;
-}
-
-export function equals(left: Value, right: Value, isLoose = false): boolean | undefined {
-  const answers = new Set(optionsOf(left).flatMap((a) => optionsOf(right).map((b) => areEqual(a, b, isLoose))));
-  return answers.size === 1 ? [...answers][0] : undefined;
-}
-
-const negated = (truth: boolean | undefined): Value => (truth === undefined ? PLAIN : !truth);
+import { PLAIN, plainFrom } from '../../holes.ts';
+import { ARITHMETIC, equals, isUncertain, negated } from '../operators.ts';
+import { Bag, concat, isNullish, isUnknown, oneOf, optionsOf, type Single, truthOf, type Value } from '../values.ts';
+import { Closure } from './closure.ts';
 
 export function binary(operator: string, left: Value, right: Value): Value {
   if (operator === '===' || operator === '==') return equals(left, right, operator === '==') ?? PLAIN;

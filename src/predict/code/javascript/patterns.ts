@@ -1,7 +1,7 @@
+import { Bag, External, isUnknown, List, listOf, oneOf, optionsOf, type Value } from '../values.ts';
 import { copyInto, memberOf, setMember } from './members.ts';
 import type { Node } from './parse.ts';
 import type { Scope } from './scope.ts';
-import { Bag, External, isUnknown, List, listOf, oneOf, optionsOf, type Value } from './values.ts';
 
 /** The name of a property, a member or a method. */
 export function keyOf(key: Node, isComputed: boolean, scope: Scope): Value {

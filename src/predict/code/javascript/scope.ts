@@ -1,7 +1,7 @@
+import { type Cell, now, type Single, type Value } from '../values.ts';
 import type { Machine } from './machine.ts';
 import type { Module } from './modules.ts';
 import type { Node } from './parse.ts';
-import { type Cell, now, type Single, type Value } from './values.ts';
 
 /** One call of a function, or the run of a module. */
 export interface Activation {

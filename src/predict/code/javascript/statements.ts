@@ -1,16 +1,12 @@
 import { OPAQUE } from '../../holes.ts';
+import type { Exit } from '../branches.ts';
+import { equals } from '../operators.ts';
+import { Bag, External, truthOf } from '../values.ts';
+import { Closure } from './closure.ts';
 import { runLoop } from './loops.ts';
-import { equals } from './operators.ts';
 import type * as Ast from './parse.ts';
 import { bind, namesIn } from './patterns.ts';
 import type { Scope } from './scope.ts';
-import { Bag, Closure, External, truthOf } from './values.ts';
-
-/** How every way through a statement leaves it, if none reaches its end. */
-export type Exit = 'break' | 'continue' | 'return' | 'throw' | undefined;
-
-/** The least final comes first. */
-const EXITS: readonly Exit[] = [undefined, 'continue', 'break', 'return', 'throw'];
 
 export function declaredBy(node: Ast.Node | null): string[] {
   if (node?.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => namesIn(id));
@@ -44,21 +40,10 @@ export function runBlock(body: readonly Ast.Node[], scope: Scope): Exit {
   return runStatements(body, scope);
 }
 
-function runEither(ways: readonly (() => Exit)[], scope: Scope): Exit {
-  const exits = new Set<Exit>();
-  const recorded = (way: () => Exit) => (): boolean => {
-    const exit = way();
-    exits.add(exit);
-    return exit !== 'throw';
-  };
-  scope.machine.branches.either(ways.map(recorded));
-  return EXITS.find((exit) => exits.has(exit));
-}
-
 function runIf({ test, consequent, alternate }: Ast.IfStatement, scope: Scope): Exit {
   const truth = truthOf(scope.evaluate(test));
   if (truth !== undefined) return execute(truth ? consequent : alternate, scope);
-  return runEither([() => execute(consequent, scope), () => execute(alternate, scope)], scope);
+  return scope.machine.branches.firstExit([() => execute(consequent, scope), () => execute(alternate, scope)]);
 }
 
 function runSwitch({ discriminant, cases }: Ast.SwitchStatement, outer: Scope): Exit {
@@ -81,7 +66,7 @@ function runSwitch({ discriminant, cases }: Ast.SwitchStatement, outer: Scope): 
     }
     return undefined;
   };
-  return starts.length === 1 ? from(starts[0] as number)() : runEither(starts.map(from), scope);
+  return starts.length === 1 ? from(starts[0] as number)() : scope.machine.branches.firstExit(starts.map(from));
 }
 
 function runTry({ block, handler, finalizer }: Ast.TryStatement, outer: Scope): Exit {
@@ -90,7 +75,7 @@ function runTry({ block, handler, finalizer }: Ast.TryStatement, outer: Scope): 
     const scope = outer.child();
     if (handler.param) bind(handler.param, OPAQUE, scope, 'let');
     const [tried, caught] = [exit, (): Exit => execute(handler.body, scope)];
-    exit = tried === 'throw' ? caught() : runEither([() => tried, caught], scope);
+    exit = tried === 'throw' ? caught() : scope.machine.branches.firstExit([() => tried, caught]);
   }
   return execute(finalizer, outer) ?? exit;
 }

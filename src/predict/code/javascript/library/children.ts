@@ -1,13 +1,14 @@
 import { shellQuoted } from '../../../../quoting.ts';
 import { derived, PLAIN } from '../../../holes.ts';
+import { changedVariables } from '../../environment.ts';
 import { type Spawn, spawn } from '../../spawn.ts';
 import {
   Bag,
   External,
-  isNullish,
   isPlainObject,
   List,
   listOf,
+  Native,
   oneOf,
   optionOf,
   optionsOf,
@@ -15,16 +16,9 @@ import {
   textsOf,
   truthOf,
   type Value,
-} from '../values.ts';
+} from '../../values.ts';
 import type { Call, Model, Models } from './model.ts';
 import { pathsOf } from './paths.ts';
-
-/** What the code changed in the environment, or gave in its place. */
-function changedVariables(env: Bag): Record<string, string | null> {
-  return Object.fromEntries(
-    Array.from(env.cells, ([name, { value }]) => [name, isNullish(value) ? null : textOf(value)]),
-  );
-}
 
 function inherits(stdio: Value): boolean {
   const output = stdio instanceof List ? stdio.items[1] : stdio;
@@ -64,7 +58,7 @@ function launch(call: Call, commands: readonly Spawn['command'][], prints = fals
   if (/^child_process\.exec(File)?Sync$/.test(call.callee?.name ?? '')) return stdout;
   call.deliver(stdout);
   // The child has been followed by now, so text that is written to it is followed in a second run.
-  const write = new External('stdin.write', undefined, ({ args: [input] }) => {
+  const write = new Native<Call>('stdin.write', ({ args: [input] }) => {
     if (input !== undefined) for (const command of commands) start(call, command, { prints, input });
     return undefined;
   });

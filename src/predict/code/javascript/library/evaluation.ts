@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { carries, isKnown, OPAQUE } from '../../../holes.ts';
 import { vetCode } from '../../../sources.ts';
-import { External, each, optionOf, textOf, truthOf, type Value } from '../values.ts';
+import { External, each, optionOf, textOf, truthOf, type Value } from '../../values.ts';
 import type { Call, Models } from './model.ts';
 import { pathsOf, withoutFileScheme } from './paths.ts';
 

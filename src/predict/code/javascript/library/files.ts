@@ -1,11 +1,10 @@
 import type { Context } from '../../../context.ts';
-import { carries, derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
-import { makeTempDirectory, move, readData, tempDirectory } from '../../files.ts';
-import { printError } from '../../spawn.ts';
-import { Bag, External, List, oneOf, optionOf, taintOf, truthOf, type Value } from '../values.ts';
+import { derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
+import { shown } from '../../environment.ts';
+import { exists, makeTempDirectory, move, readData, tempDirectory, writeText } from '../../files.ts';
+import { Bag, External, List, oneOf, optionOf, taintOf, truthOf, type Value } from '../../values.ts';
 import type { Call, Model, Models } from './model.ts';
 import { pathsOf } from './paths.ts';
-import { shown } from './process.ts';
 
 /** Acts on each path that the first argument may be. A number there is a file that is open already. */
 const onPath =
@@ -22,17 +21,9 @@ const onPair = (act: (cx: Context, from: string, to: string) => void): Model =>
     return undefined;
   });
 
-/** Unknown text without a taint is what the project builds from its own sources, and the file on disk stands for it. */
-function write(cx: Context, path: string, text: string, append: boolean): undefined {
-  const isTelling = !carries(text, 'opaque') || carries(text, 'secret', 'fetched', 'decoded') || cx.inRequest;
-  if (path === '1' || path === '/dev/stdout') cx.print(text);
-  else if (path === '2' || path === '/dev/stderr') printError(cx, text);
-  else cx.write(path, { content: isTelling ? text : undefined, append });
-}
-
 function writeFile(cx: Context, path: string, call: Call): undefined {
   const append = call.method.startsWith('append') || String(optionOf(call.args[2], 'flag')).startsWith('a');
-  write(cx, path, shown(cx, call.args[1]), append);
+  writeText(cx, path, shown(cx, call.args[1]), append);
 }
 
 function open(cx: Context, path: string, call: Call): Value {
@@ -45,7 +36,7 @@ function writeToHandle(call: Call): Value {
   const [handle, data] = isMethod ? [call.callee, call.args[0]] : call.args;
   const path = handle instanceof External ? handle.held : handle;
   if (typeof path === 'number' || handle instanceof External) {
-    if (data !== undefined) for (const each of pathsOf(path)) write(call.cx, each, shown(call.cx, data), true);
+    if (data !== undefined) for (const each of pathsOf(path)) writeText(call.cx, each, shown(call.cx, data), true);
   }
   return call.deliver(OPAQUE);
 }
@@ -90,11 +81,6 @@ export const FILES: Models = {
   'fs.FileHandle.{read,readFile}': ({ cx, callee }) => oneOf(pathsOf(callee?.held).map((path) => cx.read(path))),
   'stream.pipeline': pipeline,
 };
-
-/** A file that is absent now may be made by code that we do not read, so only presence is sure. */
-function exists(cx: Context, path: string): Value {
-  return cx.kind(path) && !cx.analysis.files.isUnsettled(cx.path(path)) ? true : PLAIN;
-}
 
 /** These change nothing, so they are followed even when only values are wanted. */
 export const LOOKS: Models = {

@@ -1,18 +1,20 @@
 import { isBuiltin } from 'node:module';
 import { unescape as percentDecoded } from 'node:querystring';
 import { OPAQUE } from '../../../holes.ts';
+import { loadDotenv } from '../../environment.ts';
+import { tableOf } from '../../table.ts';
+import { External, Native, type Value } from '../../values.ts';
 import type { Machine } from '../machine.ts';
 import type { Site } from '../scope.ts';
-import { External, type Value } from '../values.ts';
 import { CHILDREN } from './children.ts';
 import { EVALUATION, LOADING } from './evaluation.ts';
 import { FILES, LOOKS } from './files.ts';
 import { LANGUAGE } from './language.ts';
-import type { Call, Model, Models } from './model.ts';
+import type { Call, Model } from './model.ts';
 import { NETWORK, SERVERS } from './network.ts';
 import { OBJECTS } from './objects.ts';
 import { PATHS } from './paths.ts';
-import { loadDotenv, OUTPUT, PROCESS, PROPERTIES } from './process.ts';
+import { OUTPUT, PROCESS, PROPERTIES } from './process.ts';
 import { callTestFunction, TESTING } from './testing.ts';
 
 /** Other names for the same thing. */
@@ -43,19 +45,6 @@ const ALIASES: Readonly<Record<string, string>> = {
 };
 
 const MAX_NAME_LENGTH = 120;
-
-function expand(name: string): string[] {
-  const [, before, choices, after] = /^(.*?)\{(.*?)\}(.*)$/.exec(name) ?? [];
-  return choices === undefined ? [name] : choices.split(',').flatMap((choice) => expand(before + choice + after));
-}
-
-function tableOf(...families: readonly Models[]): Map<string, Model> {
-  const table = new Map<string, Model>();
-  for (const [names, model] of families.flatMap(Object.entries<Model>)) {
-    for (const name of names.split(' ').flatMap(expand)) table.set(name, model);
-  }
-  return table;
-}
 
 let tables: { readonly values: Map<string, Model>; readonly effects: Map<string, Model> } | undefined;
 
@@ -96,13 +85,13 @@ function isMocked({ mocks }: Machine, name: string): boolean {
 
 export function callExternal(callee: External, call: Call): Value {
   tables ??= {
-    values: tableOf(LANGUAGE, LOADING, LOOKS, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
+    values: tableOf<Model>(LANGUAGE, LOADING, LOOKS, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
     effects: tableOf(CHILDREN, FILES, NETWORK, EVALUATION),
   };
   const { name, held } = callee;
   const { machine } = call;
   const isFake = isMocked(machine, name);
-  const model = callee.model ?? (isFake ? undefined : tables.values.get(name));
+  const model = callee instanceof Native ? callee.model : isFake ? undefined : tables.values.get(name);
   if (model) return model(call);
   // Configuration wrappers return what they are given.
   if (/\.define\w*(Config|Project|Workspace)$/.test(name)) return call.args[0];

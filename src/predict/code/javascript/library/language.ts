@@ -1,18 +1,18 @@
 import { carries, DECODED, derived, isKnown, OPAQUE, PLAIN, plainFrom } from '../../../holes.ts';
-import { fromData, toData } from '../data.ts';
+import { fromData, toData } from '../../data.ts';
 import {
   bounded,
   concat,
-  External,
   each,
   listOf,
+  Native,
   oneOf,
   optionsOf,
   taintOf,
   textOf,
   truthOf,
   type Value,
-} from '../values.ts';
+} from '../../values.ts';
 import type { Call, Models } from './model.ts';
 import { spelledOut } from './process.ts';
 
@@ -30,7 +30,7 @@ function stringifyJson(call: Call): string {
 
 function promise(call: Call): Value {
   const results: Value[] = [];
-  const resolve = new External('resolve', undefined, ({ args }) => void results.push(args[0]));
+  const resolve = new Native<Call>('resolve', ({ args }) => void results.push(args[0]));
   call.invoke(call.args[0], [resolve, OPAQUE]);
   return results.length > 0 ? oneOf(results) : OPAQUE;
 }

@@ -1,6 +1,6 @@
 import { OPAQUE, PLAIN } from '../../../holes.ts';
-import { equals } from '../operators.ts';
-import { bounded, isNullish, List, oneOf, taintOf, textOf, truthOf, type Value } from '../values.ts';
+import { equals } from '../../operators.ts';
+import { bounded, isNullish, List, oneOf, taintOf, textOf, truthOf, type Value } from '../../values.ts';
 import type { Call } from './model.ts';
 
 type Method = (list: List, call: Call) => Value;
@@ -9,9 +9,9 @@ const MAX_ITEMS = 4096;
 
 /** Calls the callback with each item. */
 function visit(list: List, call: Call): { item: Value; result: Value }[] {
-  const { branches, caller } = call.machine;
+  const { branches } = call.machine;
   const visited: { item: Value; result: Value }[] = [];
-  for (const item of caller.rounds(list.items)) {
+  for (const item of call.machine.rounds(list.items)) {
     const index = list.isExact ? visited.length : PLAIN;
     const run = (): unknown =>
       visited.push({ item, result: call.invoke(call.args[0], [item, index, list], call.args[1]) });
@@ -90,7 +90,7 @@ const LIST_METHODS: Readonly<Record<string, Method>> = {
   },
   reduce(list, call) {
     let total = call.args.length > 1 ? call.args[1] : OPAQUE;
-    for (const item of call.machine.caller.rounds(list.items)) total = call.invoke(call.args[0], [total, item, PLAIN]);
+    for (const item of call.machine.rounds(list.items)) total = call.invoke(call.args[0], [total, item, PLAIN]);
     return total;
   },
   push: adding('push'),

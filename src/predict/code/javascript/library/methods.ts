@@ -1,5 +1,6 @@
 import { OPAQUE } from '../../../holes.ts';
-import { Bag, Closure, External, List, listOf, textOf, type Value } from '../values.ts';
+import { Bag, External, List, listOf, Native, textOf, type Value } from '../../values.ts';
+import { Closure } from '../closure.ts';
 import { callOnList } from './lists.ts';
 import type { Call, Model } from './model.ts';
 import { callOnText, testRegExp } from './strings.ts';
@@ -8,7 +9,7 @@ const ON_FUNCTIONS: Readonly<Record<string, Model>> = {
   call: (call) => call.invoke(call.self, call.args.slice(1), call.args[0]),
   apply: (call) => call.invoke(call.self, call.args.length > 1 ? listOf(call.args[1]).items : [], call.args[0]),
   bind: ({ self: target, args: [self, ...bound] }) =>
-    new External('bound', target, (call) => call.invoke(target, [...bound, ...call.args], self)),
+    new Native<Call>('bound', (call) => call.invoke(target, [...bound, ...call.args], self), target),
 };
 
 /** A promise is modelled as its value, so any value has these. */

@@ -1,13 +1,14 @@
 import type { Context } from '../../../context.ts';
 import { OPAQUE } from '../../../holes.ts';
+import { Bag, type External, isPlainObject, List, optionsOf, textOf, type Value } from '../../values.ts';
+import { Closure } from '../closure.ts';
 import type { Machine } from '../machine.ts';
 import type { Site } from '../scope.ts';
-import { Bag, Closure, type External, isPlainObject, List, optionsOf, textOf, type Value } from '../values.ts';
 
 /** What a function of the runtime or of a library does, and what it returns. */
 export type Model = (call: Call) => Value;
 
-/** Keyed by names, separated by spaces. `fs.{a,b}` stands for `fs.a fs.b`. */
+/** Keyed as `tableOf` expects. */
 export type Models = Readonly<Record<string, Model>>;
 
 export class Call {

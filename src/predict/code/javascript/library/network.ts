@@ -1,18 +1,8 @@
 import { hostOf } from '../../../address.ts';
 import { derived, FETCHED, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
-import {
-  Bag,
-  Closure,
-  External,
-  isNullish,
-  isPlainObject,
-  isUnknown,
-  optionOf,
-  optionsOf,
-  textOf,
-  textsOf,
-  type Value,
-} from '../values.ts';
+import { withPort } from '../../address.ts';
+import { Bag, External, isPlainObject, isUnknown, optionOf, optionsOf, textsOf, type Value } from '../../values.ts';
+import { Closure } from '../closure.ts';
 import type { Call, Model, Models } from './model.ts';
 
 /** In the set of mocks, this stands for every host. */
@@ -29,14 +19,6 @@ function connect(call: Call, addresses: readonly string[]): string {
   // Hooks and handlers inside the options are not given the response.
   call.callBack(FETCHED, 0);
   return FETCHED;
-}
-
-function withPort(host: Value, port: Value): string[] {
-  const suffix =
-    isNullish(port) || port === '' || port instanceof Closure
-      ? ''
-      : `:${/^\d+$/.test(textOf(port)) ? textOf(port) : PLAIN}`;
-  return textsOf(host).map((name) => (name.includes(':') ? name : name + suffix));
 }
 
 /** The address in the options of `http.request` or `net.connect`, which a URL object has too. */

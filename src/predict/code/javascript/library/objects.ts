@@ -1,7 +1,6 @@
 import { OPAQUE, PLAIN } from '../../../holes.ts';
 import {
   Bag,
-  Closure,
   External,
   each,
   entriesOf,
@@ -14,7 +13,8 @@ import {
   taintOf,
   textOf,
   type Value,
-} from '../values.ts';
+} from '../../values.ts';
+import { Closure } from '../closure.ts';
 import type { Call, Models } from './model.ts';
 import { spelledOut } from './process.ts';
 
@@ -108,8 +108,7 @@ export const OBJECTS: Models = {
   'Map.get': (call) => optionOf(call.self, entryKey(call)) ?? oneOf([...column(call.self, 1).items, OPAQUE]),
   'Map.entries': ({ self }) => pairsOf(self),
   'Map.forEach'(call) {
-    for (const value of call.machine.caller.rounds(column(call.self, 1).items))
-      call.invoke(call.args[0], [value, OPAQUE]);
+    for (const value of call.machine.rounds(column(call.self, 1).items)) call.invoke(call.args[0], [value, OPAQUE]);
     return undefined;
   },
   'Map.keys': ({ self }) => keysOf(self),

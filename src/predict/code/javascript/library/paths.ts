@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
-import { carries, derived, isKnown, knownPrefix, knownSuffix, PLAIN, plainFrom } from '../../../holes.ts';
+import { carries, derived, isKnown, PLAIN, plainFrom } from '../../../holes.ts';
 import { asPath, tempDirectory } from '../../files.ts';
-import { Bag, bounded, External, each, oneOf, textOf, textsOf, type Value } from '../values.ts';
+import { directoryOf, hasKnownName, joinPath, resolvePath } from '../../paths.ts';
+import { Bag, combinationsOf, External, each, oneOf, textOf, textsOf, type Value } from '../../values.ts';
 import type { Call, Model, Models } from './model.ts';
-
-const MAX_COMBINATIONS = 8;
 
 export const withoutFileScheme = (text: string): string =>
   text.startsWith('file://') ? percentDecoded(text.slice(7)) : text;
@@ -17,36 +16,18 @@ export const pathsOf = (value: Value): string[] => textsOf(value).map((text) => 
 /** Applies a function of texts to each combination of the arguments' options. */
 const folding =
   (fold: (parts: string[], call: Call) => Value): Model =>
-  (call) => {
-    let combinations: string[][] = [[]];
-    for (const arg of call.args) {
-      const texts = combinations.length < MAX_COMBINATIONS ? textsOf(arg) : [textOf(arg)];
-      combinations = combinations.flatMap((parts) => texts.map((text) => [...parts, text]));
-    }
-    return oneOf(combinations.map((parts) => fold(parts, call)));
-  };
+  (call) =>
+    oneOf(combinationsOf(call.args).map((parts) => fold(parts, call)));
 
-/** `..` must not cancel a hole, which may stand for several directories. */
-function join(parts: readonly string[]): string {
-  const joined = bounded(parts.filter(Boolean).join('/'));
-  const climbsOut = /(^|\/)\.\.(\/|$)/.test(joined.slice(knownPrefix(joined).length));
-  return climbsOut ? derived(joined) : posix.normalize(joined);
-}
-
-function resolve(parts: readonly string[], { machine }: Call): string {
-  const all = [textOf(machine.cwd.value), ...parts];
-  const start = all.findLastIndex((part) => part.startsWith('/') || carries(part.charAt(0), 'opaque', 'unseen'));
-  return join(all.slice(Math.max(start, 0))).replace(/(?<=.)\/$/, '');
-}
-
-const hasKnownName = (path: string): boolean => isKnown(path) || knownSuffix(path).includes('/');
+const resolve = (parts: readonly string[], { machine }: Call): string =>
+  resolvePath([textOf(machine.cwd.value), ...parts]);
 
 function resolveUrl(input: string, base = ''): string {
   if (isKnown(input + base))
     return URL.canParse(input, base || undefined) ? new URL(input, base || undefined).href : derived();
   if (/^[a-z][\w+.-]*:/i.test(input)) return input;
   if (carries(input.charAt(0), 'opaque', 'unseen')) return derived(input, base);
-  if (base.startsWith('file://')) return `file://${join([base.slice(7).replace(/[^/]*$/, ''), input])}`;
+  if (base.startsWith('file://')) return `file://${joinPath([base.slice(7).replace(/[^/]*$/, ''), input])}`;
   const origin = /^[a-z][\w+.-]*:\/\/[^/]+/i.exec(base)?.[0];
   return origin ? `${origin}/${derived(input)}` : derived(input, base);
 }
@@ -59,11 +40,9 @@ function urlObject(href: string): Bag {
 }
 
 export const PATHS: Models = {
-  'path.{join,normalize}': folding(join),
+  'path.{join,normalize}': folding(joinPath),
   'path.resolve': folding(resolve),
-  'path.dirname': folding(([path = '']) =>
-    hasKnownName(path) || !carries(path, 'opaque', 'unseen') ? posix.dirname(path) : derived(path),
-  ),
+  'path.dirname': folding(([path = '']) => directoryOf(path)),
   'path.basename': folding(([path = '', suffix]) =>
     hasKnownName(path) ? posix.basename(path, suffix) : plainFrom(path),
   ),

@@ -1,14 +1,13 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { isSecretName } from '../../../../effects/secrets.ts';
 import type { Context } from '../../../context.ts';
-import { readDotenv } from '../../../dotenv.ts';
 import { derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
-import { environmentListing } from '../../../printing.ts';
 import { findProgram } from '../../../programs.ts';
+import { fromData, toData } from '../../data.ts';
+import { isEnvironment, loadDotenv, shown } from '../../environment.ts';
 import { printError } from '../../spawn.ts';
-import { fromData, toData } from '../data.ts';
+import { Bag, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../../values.ts';
 import type { Machine } from '../machine.ts';
-import { Bag, inheritsFrom, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../values.ts';
 import type { Call, Models } from './model.ts';
 import { pathsOf } from './paths.ts';
 
@@ -35,8 +34,6 @@ export const PROPERTIES: Readonly<Record<string, (machine: Machine) => Value>> =
   'os.EOL': () => '\n',
 };
 
-const isEnvironment = (value: Value): boolean => inheritsFrom(value, 'environment');
-
 /** The first argument. If it is the environment, which is about to be listed, its token-like variables are filled in. */
 export function spelledOut(call: Call, read = (name: string): Value => call.cx.env(name)): Value {
   const [object] = call.args;
@@ -59,22 +56,8 @@ function parseArguments(call: Call): Value {
   }
 }
 
-/** A value as text that leaves the process. The environment's secrets count as read only now. */
-export const shown = (cx: Context, value: Value): string =>
-  isEnvironment(value) ? environmentListing(cx) + taintOf([value]) : textOf(value);
-
 export const printed = (cx: Context, values: readonly Value[]): string =>
   `${values.map((value) => shown(cx, value)).join(' ')}\n`;
-
-/** Loading is not setting: the variables are the project's own, and a child that inherits them is no news. */
-export function loadDotenv(machine: Machine, cx: Context, paths: readonly string[] = ['.env'], overrides = false): Bag {
-  const parsed = new Bag();
-  for (const [name, value] of paths.flatMap((path) => Object.entries(readDotenv(cx, path)))) {
-    parsed.define(name, value);
-    if (overrides || cx.env(name) === undefined) machine.loaded[name] = value;
-  }
-  return parsed;
-}
 
 function configureDotenv({ machine, cx, options }: Call): Bag {
   const path = optionOf(options, 'path');

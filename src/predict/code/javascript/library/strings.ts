@@ -1,6 +1,6 @@
 import { derived, isKnown, OPAQUE, PLAIN, plainFrom } from '../../../holes.ts';
-import { fromData } from '../data.ts';
-import { bounded, isUnknown, List, taintOf, type Value } from '../values.ts';
+import { fromData } from '../../data.ts';
+import { bounded, isUnknown, List, taintOf, type Value } from '../../values.ts';
 import type { Call } from './model.ts';
 
 const COMPUTED = /^(slice|substring|substr|at|charAt|concat|split|replace|replaceAll|match|to(Lower|Upper)Case)$/;

@@ -1,6 +1,7 @@
 import { hostOf } from '../../../address.ts';
 import { isKnown, OPAQUE } from '../../../holes.ts';
-import { Closure, External, optionsOf, type Value } from '../values.ts';
+import { External, optionsOf, type Value } from '../../values.ts';
+import { Closure } from '../closure.ts';
 import type { Call, Models } from './model.ts';
 import { ANY_HOST } from './network.ts';
 

@@ -1,5 +1,13 @@
 import { type Cell, now, oneOf, type Value } from './values.ts';
 
+/** How every way through a statement leaves it, if none reaches its end. */
+export type Exit = 'break' | 'continue' | 'return' | 'throw' | undefined;
+
+/** The least final comes first. */
+const EXITS: readonly Exit[] = [undefined, 'continue', 'break', 'return', 'throw'];
+
+export const pastLoop = (exit: Exit): Exit => (exit === 'return' || exit === 'throw' ? exit : undefined);
+
 interface Journal {
   readonly since: number;
   /** What the cells from outside the branch held before it. */
@@ -33,6 +41,18 @@ export class Branches {
     for (const cell of new Set(onward.flatMap(({ after }) => [...after.keys()]))) {
       this.assign(cell, oneOf(onward.map(({ after }) => (after.has(cell) ? after.get(cell) : cell.value))));
     }
+  }
+
+  /** As `either`, for statements. Returns the least final of their exits. */
+  firstExit(ways: readonly (() => Exit)[]): Exit {
+    const exits = new Set<Exit>();
+    const recorded = (way: () => Exit) => (): boolean => {
+      const exit = way();
+      exits.add(exit);
+      return exit !== 'throw';
+    };
+    this.either(ways.map(recorded));
+    return EXITS.find((exit) => exits.has(exit));
   }
 
   /** Returns whether the work changed anything outside itself. */

@@ -1,7 +1,4 @@
-import { anyOf, derived, fill, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
-import type { Model } from './library/model.ts';
-import type { FunctionNode, PropertyDefinition } from './parse.ts';
-import type { Scope } from './scope.ts';
+import { anyOf, derived, fill, isKnown, OPAQUE, PLAIN } from '../holes.ts';
 
 /** What an expression may give. A value that is not known, of whatever type, is a string that is one hole. */
 export type Value = Single | Choice;
@@ -63,37 +60,27 @@ export class List extends Bag {
   }
 }
 
-/** A function or a class in the code that is read. */
-export class Closure extends Bag {
-  /** Undefined for a class without a constructor. */
-  readonly node: FunctionNode | undefined;
-  readonly scope: Scope;
-  /** Set for a class. */
-  fields: readonly PropertyDefinition[] | undefined;
-  isGetter = false;
-
-  constructor(node: FunctionNode | undefined, scope: Scope) {
-    super();
-    this.node = node;
-    this.scope = scope;
-  }
-
-  get prototype(): Value {
-    return (this.cells.get('prototype') ?? this.define('prototype', new Bag())).value;
-  }
-}
+/** Code as a value, such as a function or a class. Each language has its own kinds. */
+export class Definition extends Bag {}
 
 /** Something from a package or the runtime, named by the way to it: `fs.rmSync`, `express().listen`. */
 export class External {
   readonly name: string;
   /** What it was set up with, such as a client's base URL. Its members inherit this. */
   readonly held: Value;
-  /** What calling it does, when its name does not say. */
-  readonly model: Model | undefined;
 
-  constructor(name: string, held?: Value, model?: Model) {
+  constructor(name: string, held?: Value) {
     this.name = name;
     this.held = held;
+  }
+}
+
+/** A function that a reader makes up, whose name does not say what calling it does. */
+export class Native<Call> extends External {
+  readonly model: (call: Call) => Value;
+
+  constructor(name: string, model: (call: Call) => Value, held?: Value) {
+    super(name, held);
     this.model = model;
   }
 }
@@ -179,6 +166,16 @@ export function textOf(value: Value): string {
 
 export const textsOf = (value: Value): string[] => optionsOf(each(value, textOf)) as string[];
 
+/** Each way to take one text from each value. */
+export function combinationsOf(values: readonly Value[]): string[][] {
+  let combinations: string[][] = [[]];
+  for (const value of values) {
+    const texts = combinations.length < MAX_TEXTS ? textsOf(value) : [textOf(value)];
+    combinations = combinations.flatMap((parts) => texts.map((text) => [...parts, text]));
+  }
+  return combinations;
+}
+
 export const bounded = (text: string): string => (text.length > MAX_TEXT_LENGTH ? derived(text) : text);
 
 export const concat = (left: Value, right: Value): Value =>
@@ -209,4 +206,4 @@ export function optionOf(options: Value, key: string): Value {
 }
 
 export const isPlainObject = (value: Value): value is Bag =>
-  value instanceof Bag && !(value instanceof List) && !(value instanceof Closure);
+  value instanceof Bag && !(value instanceof List) && !(value instanceof Definition);

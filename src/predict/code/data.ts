@@ -1,5 +1,5 @@
-import { OPAQUE } from '../../holes.ts';
-import { Bag, Choice, Closure, External, isNullish, isPlainObject, List, textOf, type Value } from './values.ts';
+import { OPAQUE } from '../holes.ts';
+import { Bag, Choice, Definition, External, isNullish, isPlainObject, List, textOf, type Value } from './values.ts';
 
 const MAX_DEPTH = 12;
 const MAX_PARTS = 20_000;
@@ -19,7 +19,7 @@ export function toData(root: Value): unknown {
   let parts = 0;
   const convert = (value: Value, path: readonly Value[]): unknown => {
     if (++parts > MAX_PARTS || path.length > MAX_DEPTH || path.includes(value)) return OPAQUE;
-    if (value instanceof Closure || value instanceof External || value instanceof RegExp) return OPAQUE;
+    if (value instanceof Definition || value instanceof External || value instanceof RegExp) return OPAQUE;
     if (value instanceof Choice) {
       const object = value.options.find((option) => option instanceof List || isPlainObject(option));
       return object ? convert(object, path) : value.options.every(isNullish) ? undefined : textOf(value);
