@@ -1,7 +1,7 @@
 import type { Context } from '../../context.ts';
 import { lineFinder } from '../../lines.ts';
 import type { SourceFile } from '../../sources.ts';
-import { type Token, tokenize } from './tokens.ts';
+import { type Lexicon, type Token, tokenize } from './tokens.ts';
 
 /** Characters skimmed in one prediction. Past this, files are still bound but not looked into. */
 const MAX_SKIMMED = 1.5 * 1024 * 1024;
@@ -29,7 +29,7 @@ export interface Unit {
   constant(path: string): Routine | undefined;
 }
 
-export function listingOf(cx: Context, { path, text }: SourceFile, pattern: RegExp): Listing {
+export function listingOf(cx: Context, { path, text }: SourceFile, language: Lexicon): Listing {
   const listings = cx.memo(`listing ${path}`, () => new Map<string, Listing>());
   const known = listings.get(text);
   if (known) return known;
@@ -39,7 +39,7 @@ export function listingOf(cx: Context, { path, text }: SourceFile, pattern: RegE
   if (isTooMuch) cx.unknown('PROJECT_CODE', 'more source files than are skimmed');
   let lineOf: ((offset: number) => number) | undefined;
   const listing: Listing = {
-    tokens: isTooMuch ? [] : tokenize(text, pattern),
+    tokens: isTooMuch ? [] : tokenize(text, language),
     step(outer, { offset }) {
       lineOf ??= lineFinder(text);
       const [shown = ''] = text.slice(offset, offset + 400).split(/\r?\n/, 1);

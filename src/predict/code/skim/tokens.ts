@@ -2,6 +2,7 @@
 export interface Token {
   readonly kind: 'word' | 'string' | 'mark' | 'group';
   readonly text: string;
+  readonly quote?: string;
   readonly offset: number;
   readonly inner: readonly Token[];
 }
@@ -10,36 +11,44 @@ export interface Token {
 const MAX_NESTING = 40;
 const NOTHING: readonly Token[] = [];
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
-const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 
-/** The tokens of a language with C's comments and brackets. `strings` has no capturing group but named ones. */
-export const lexicon = (strings: RegExp): RegExp =>
-  new RegExp(
-    `${COMMENT.source}|(?<string>${strings.source})|(?<word>[\\p{L}\\w$]+)|::|=>|->|[:=!<>+]=|\\.\\.\\.?|\\S`,
-    'gu',
-  );
+export interface Lexicon {
+  readonly pattern: RegExp;
+  /** The quotes between which a backslash is only a backslash. */
+  readonly rawQuotes: string;
+}
 
-function unquote(literal: string): string {
-  const [, raw, quote = ''] = /^b?(r)?(#*(?:"""(?=[\s\S]{3})|'''(?=[\s\S]{3})|["'`]))/.exec(literal) ?? [];
-  const body = literal.slice(literal.indexOf(quote) + quote.length, -quote.length).replaceAll('\r\n', '\n');
-  if (raw || quote === '`') return body;
-  return body.replace(/\\\n\s*|\\(.)/g, (_, escaped = '') => ESCAPES[escaped] ?? escaped);
+/** Comments and words are as in C unless they are given. */
+export function lexicon(
+  strings: RegExp,
+  { comments = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/, words = /[\p{L}\w$]+/u, rawQuotes = '`' } = {},
+): Lexicon {
+  const named = `(?<comment>${comments.source})|(?<string>${strings.source})|(?<word>${words.source})`;
+  return { pattern: new RegExp(`${named}|::|=>|->|[:=!<>+]=|\\.\\.\\.?|\\S`, 'gu'), rawQuotes };
+}
+
+function stringToken(literal: string, offset: number, rawQuotes: string): Token {
+  const [opening = '', raw, quote = ''] = /^b?(r)?(#*(?:(["'`])\3\3(?=[\s\S]{3})|["'`]))/.exec(literal) ?? [];
+  const body = literal.slice(opening.length, -quote.length).replaceAll('\r\n', '\n');
+  const isRaw = raw || rawQuotes.includes(quote.charAt(0));
+  const text = isRaw ? body : body.replace(/\\\n\s*|\\(.)/g, (_, escaped = '') => ESCAPES[escaped] ?? escaped);
+  return { kind: 'string', text, quote, offset, inner: NOTHING };
 }
 
 /** Never fails: a stray bracket is a mark, and an open one ends with the text. */
-export function tokenize(source: string, pattern: RegExp): Token[] {
+export function tokenize(source: string, { pattern, rawQuotes }: Lexicon): Token[] {
   const top: Token[] = [];
   const open = [top];
   for (const { 0: text, index: offset, groups } of source.matchAll(pattern)) {
     const list = open.at(-1) as Token[];
-    if (groups?.string) list.push({ kind: 'string', text: unquote(text), offset, inner: NOTHING });
+    if (groups?.string) list.push(stringToken(text, offset, rawQuotes));
     else if (groups?.word) list.push({ kind: 'word', text, offset, inner: NOTHING });
     else if ('([{'.includes(text) && open.length < MAX_NESTING) {
       const inner: Token[] = [];
       list.push({ kind: 'group', text, offset, inner });
       open.push(inner);
     } else if (')]}'.includes(text) && open.length > 1) open.pop();
-    else if (!/^\/[/*]/.test(text)) list.push({ kind: 'mark', text, offset, inner: NOTHING });
+    else if (!groups?.comment) list.push({ kind: 'mark', text, offset, inner: NOTHING });
   }
   return top;
 }

@@ -8,9 +8,11 @@ import { ctest } from './cmake/ctest.ts';
 import { generators } from './generators.ts';
 import { go, gofmt } from './go/go.ts';
 import { javac } from './javac.ts';
+import { just } from './just/just.ts';
 import { make } from './make.ts';
 import { ninja } from './ninja.ts';
 import { rustc } from './rustc.ts';
+import { task } from './task/task.ts';
 
 export const tools: readonly Tool[] = [
   make,
@@ -21,6 +23,8 @@ export const tools: readonly Tool[] = [
   rustup,
   go,
   gofmt,
+  just,
+  task,
   cc,
   cpp,
   ccache,
