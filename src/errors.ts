@@ -1,6 +1,7 @@
 export type ErrorCode =
   | 'USAGE'
   | 'DIRECTORY_MISSING'
+  | 'HISTORY_UNREADABLE'
   | 'HOST_SETTINGS_UNUSABLE'
   | 'ID_AMBIGUOUS'
   | 'ID_UNKNOWN'

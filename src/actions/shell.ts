@@ -19,7 +19,7 @@ export interface ShellInput {
   readonly cache?: { readonly directory: string; readonly slowerThanMs?: number };
 }
 
-function realDirectory(snapshot: Snapshot, directory: string): string {
+export function realDirectory(snapshot: Snapshot, directory: string): string {
   const path = resolve(directory);
   if (snapshot.kind(path) === 'directory') return snapshot.resolve(path).real;
   throw new ActionableError({

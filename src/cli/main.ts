@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
 import { ActionableError, describeError } from '../errors.ts';
 import { build } from '../record/build.ts';
-import { visible } from '../review/visible.ts';
 import { type Command, parserOptions, usageError } from './command.ts';
 import { commands } from './commands.ts';
 import { commandHelp, overview } from './help.ts';
+import { printError } from './output.ts';
 
 function show(text: string): number {
   process.stdout.write(text);
@@ -34,7 +34,7 @@ main(process.argv.slice(2)).then(
     process.exitCode = status;
   },
   (error: unknown) => {
-    process.stderr.write(`effectbound: ${visible(describeError(error))}\n`);
+    printError(error);
     process.exitCode = error instanceof ActionableError && error.code === 'USAGE' ? 2 : 1;
   },
 );

@@ -1,3 +1,6 @@
+import { describeError } from '../errors.ts';
+import { visible } from '../review/visible.ts';
+
 /** JSON leaves these raw, and a terminal would act on them. */
 const UNSAFE_IN_JSON = /[\x7f-\x9f\p{Cf}\u2028\u2029]/gu;
 
@@ -15,6 +18,10 @@ export function printLine(text: string): void {
 
 export function printJson(value: unknown): void {
   printLine(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined).replace(UNSAFE_IN_JSON, escaped));
+}
+
+export function printError(error: unknown): void {
+  process.stderr.write(`effectbound: ${visible(describeError(error))}\n`);
 }
 
 export const wantsColour = (): boolean => process.stdout.isTTY && process.stdout.hasColors();

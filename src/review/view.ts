@@ -35,7 +35,12 @@ function variedFirst(effects: readonly Effect[]): Effect[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ effect }) => effect);
 }
 
-function summary({ effects, unknowns, places }: ActionRecord): string[] {
+/** What is not notable, in a few phrases. */
+export function summary({
+  effects,
+  unknowns,
+  places,
+}: Pick<ActionRecord, 'effects' | 'unknowns' | 'places'>): string[] {
   const rest = effects.filter((effect) => !effect.notable && !effect.traits?.includes('scratch'));
   const phrase = (verb: string, op: Effect['op'], noun: string): string[] => {
     const targets = [...new Set(rest.filter((effect) => effect.op === op).map((effect) => targetOf(effect, places)))];

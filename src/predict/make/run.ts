@@ -36,7 +36,7 @@ function defineOwnVariables(make: Make, args: Arguments): void {
   }
 }
 
-function readMakefiles(cx: Context, args: Arguments, startedIn: string): Make {
+export function readMakefiles(cx: Context, args: Arguments, startedIn: string): Make {
   const make = new Make(cx, optionsOf(args, `${cx.env('MAKEFLAGS') ?? ''} ${cx.env('GNUMAKEFLAGS') ?? ''}`));
   make.variables.set('PWD', simple(startedIn, 'environment'));
   defineOwnVariables(make, args);

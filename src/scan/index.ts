@@ -1,0 +1,3 @@
+export { sarifOf } from './sarif.ts';
+export { scanWorkspace } from './scan.ts';
+export { renderScan } from './text.ts';
