@@ -37,6 +37,10 @@ export interface Step {
   readonly mechanism: Mechanism;
   /** What people call this place, if it has a name: `pretest`, `make install`. */
   readonly label?: string;
+  /** Digest of the one entry that decides this step, such as a package script. Without it the whole file does. */
+  readonly entry?: string;
+  /** The command itself changes the file before this step, so the bytes on disk are not those that run. */
+  readonly rewritten?: true;
 }
 
 /** A fact about an effect that its target does not show. Rules state traits; the policy weighs them. */
@@ -79,6 +83,8 @@ export type Finding = Operation & {
   /** The first view that finds it. */
   readonly view: View;
   readonly via: readonly Step[];
+  /** Other chains that lead to the same effect through further files or entries. */
+  readonly alsoVia?: readonly (readonly Step[])[];
 };
 
 /** Why the policy wants a person to see an effect. */

@@ -90,7 +90,9 @@ export class Config {
   /** The context one step further along, at this value's line. */
   step(cx: Context, mechanism: Mechanism, label?: string): Context {
     const text = this.string ?? this.#keys.join('.');
-    return cx.at({ source: this.file.path, line: this.line, text, mechanism, ...(label && { label }) });
+    const isFlat = this.exists && [this.value].flat().every((item) => typeof item !== 'object');
+    const step = { source: this.file.path, line: this.line, text, mechanism, ...(label && { label }) };
+    return cx.at(step, isFlat ? JSON.stringify(this.value) : undefined);
   }
 
   /** Finds each key after the one before it, which serves every format without a second, slower parse. */

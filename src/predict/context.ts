@@ -85,9 +85,17 @@ export class Context {
     return new Context(this.analysis, { ...this.frame, ...changes });
   }
 
-  /** One step further along the chain. Whatever is found from here on is hidden. */
-  at(step: Step): Context {
-    return this.with({ via: [...this.frame.via, { ...step, text: excerpt(step.text) }] });
+  /**
+   * One step further along the chain. Whatever is found from here on is hidden.
+   * `entry` is all that decides the step, when the rest of its file does not matter.
+   */
+  at(step: Step, entry?: string): Context {
+    const { snapshot, files } = this.analysis;
+    const decidedBy: Partial<Step> | false =
+      entry === undefined
+        ? files.isRewritten(step.source) && { rewritten: true }
+        : { entry: snapshot.digestOfPart(step.source, entry) };
+    return this.with({ via: [...this.frame.via, { ...step, text: excerpt(step.text), ...decidedBy }] });
   }
 
   in(directory: string): Context {

@@ -31,6 +31,7 @@ export class Overlay {
   readonly #links = new Map<string, string>();
   readonly #removed = new Set<string>();
   #hasCopies = false;
+  readonly #rewritten = new Set<string>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -68,6 +69,11 @@ export class Overlay {
     return this.#files.has(real) || this.#copiedFrom(real) !== undefined;
   }
 
+  /** Whether the command has put text there for which the file on disk does not stand. */
+  isRewritten(real: string): boolean {
+    return this.#rewritten.has(real) || this.#copiedFrom(real) !== undefined;
+  }
+
   /** Whether the command may have made or removed this path in a way that `kind` does not show. */
   isUnsettled(path: string): boolean {
     if (this.#trees.size + this.#removed.size + this.#files.size === 0) return false;
@@ -100,7 +106,7 @@ export class Overlay {
     if (written === undefined) this.makeDirectory(dirname(real));
     if (written === undefined || 'unreadable' in written) this.#put(real, before);
     else if (!append) this.#replace(real, () => [written], certain);
-    else this.#put(real, () => before().map((old) => ({ ...written, text: textOf(old) + written.text })));
+    else this.#replace(real, () => before().map((old) => ({ ...written, text: textOf(old) + written.text })), true);
   }
 
   /** `change` runs only if something reads the file later. */
@@ -165,6 +171,7 @@ export class Overlay {
   }
 
   #replace(real: string, after: Versions, certain: boolean): void {
+    this.#rewritten.add(real);
     const before = this.#versionsOf(real);
     this.#put(real, certain ? after : () => [...before(), ...after()].slice(-MAX_VERSIONS));
   }

@@ -1,10 +1,21 @@
-import { type Finding, VIEWS } from '../effects/effect.ts';
+import { type Finding, type Step, VIEWS } from '../effects/effect.ts';
 import type { Unknown } from '../effects/unknown.ts';
 import { Exhausted, LIMITS } from './budget.ts';
+
+/** The files and entries of a chain, and the one in which it ends. */
+function partsOf(via: readonly Step[]): string[] {
+  const parts = via.map(({ source, entry, rewritten }) => `${source}\0${entry}\0${rewritten}`);
+  return [...parts, `end\0${parts.at(-1)}`];
+}
+
+/** Plain programs and variables are most of what is found, and no acceptance rests on how they are reached. */
+const isPlain = ({ op, traits }: Finding): boolean => (op === 'exec' || op === 'set') && !traits;
 
 /** What a prediction has found so far. Each fact is kept once, with the most direct chain that leads to it. */
 export class Report {
   readonly #findings = new Map<string, Finding>();
+  /** For a fact that was found more than once, each chain that brought a new part. */
+  readonly #chains = new Map<string, { readonly parts: Set<string>; readonly kept: Finding['via'][] }>();
   readonly #unknowns = new Map<string, Unknown>();
   /** Reads of secrets whose values may still turn up in output. */
   readonly #flowing = new Set<string>();
@@ -19,6 +30,7 @@ export class Report {
     const id = [finding.op, finding.class, finding.target, finding.match, finding.traits].join('\0');
     const earlier = this.#findings.get(id);
     if (!earlier || VIEWS.indexOf(finding.view) < VIEWS.indexOf(earlier.view)) this.#findings.set(id, finding);
+    if (earlier && !isPlain(finding)) this.#addChain(id, earlier, finding);
     if (flows) this.#flowing.add(id);
     if (this.#findings.size > LIMITS.findings) throw new Exhausted(`it has over ${LIMITS.findings} effects`);
   }
@@ -38,10 +50,21 @@ export class Report {
   }
 
   get findings(): Finding[] {
-    return [...this.#findings.values()];
+    return [...this.#findings].map(([id, finding]) => {
+      const alsoVia = this.#chains.get(id)?.kept.filter((via) => via !== finding.via) ?? [];
+      return alsoVia.length > 0 ? { ...finding, alsoVia } : finding;
+    });
   }
 
   get unknowns(): Unknown[] {
     return [...this.#unknowns.values()];
+  }
+
+  #addChain(id: string, earlier: Finding, { via }: Finding): void {
+    const chains = this.#chains.get(id) ?? { parts: new Set(partsOf(earlier.via)), kept: [earlier.via] };
+    const known = chains.parts.size;
+    for (const part of partsOf(via)) chains.parts.add(part);
+    if (chains.parts.size > known) chains.kept.push(via);
+    this.#chains.set(id, chains);
   }
 }

@@ -123,6 +123,11 @@ export class Snapshot {
     return answer;
   }
 
+  /** Binds a part of a file that was read. It is keyed if the file's own digest is. */
+  digestOfPart(path: string, part: string): string {
+    return this.#paths.get(path)?.source.keyed || bearsSecret(part) ? keyedDigest(this.#key, part) : sha256(part);
+  }
+
   /** Any write to a file changes this, even one that keeps its size and puts its modification time back. */
   stamp(path: string): string | undefined {
     const stats = this.#stat(path);

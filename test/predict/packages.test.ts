@@ -6,7 +6,7 @@ const stepsTo = (record, suffix) => record.effects.find(({ target }) => target.e
 
 test('a script is a step at its line of package.json, under its name', async () => {
   const world = makeWorld({ 'package.json': { scripts: { test: 'true', pretest: 'touch marker' } } });
-  expect(stepsTo(await world.explain('npm test'), 'marker')).toEqual([
+  expect(stepsTo(await world.explain('npm test'), 'marker')).toMatchObject([
     {
       source: `${world.workspace}/package.json`,
       line: 4,

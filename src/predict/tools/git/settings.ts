@@ -14,7 +14,7 @@ export const isBoolean = (value: string): boolean => isOff(value) || /^(true|yes
 
 /** The context at a setting's line. One that is in no file adds no step. */
 export function stepTo(cx: Context, { key, value, place }: Setting, mechanism: Mechanism): Context {
-  return place ? cx.at({ ...place, text: value, mechanism, label: key }) : cx;
+  return place ? cx.at({ ...place, text: value, mechanism, label: key }, value) : cx;
 }
 
 /** Git's configuration, in the order in which git reads it. */

@@ -54,7 +54,7 @@ function buildPinned(session: Session, { lockfile, pinned }: Plan, policy: Build
   const [first, ...others] = unread.filter((locked) => !isNamed(locked));
   if (!first) return;
   const note = `${others.length + 1} packages may have install scripts`;
-  runsFetched(atEntry(session.cx, lockfile, first, 'lifecycle'), 'dependencies', note);
+  runsFetched(atEntry(session.cx, lockfile, first, 'lifecycle', others), 'dependencies', note);
 }
 
 function buildUnpinned({ cx }: Session, { lockfile, unpinned }: Plan, policy: BuildPolicy): void {

@@ -35,7 +35,7 @@ function inFile(outer: Context, path: string, seen: Set<string>): Requirement[] 
   return file.text.split(/\r?\n/).flatMap((raw, index) => {
     const text = raw.replace(/(^|\s)#.*|\s*--hash=\S+|\\$/g, '').trim();
     if (text === '') return [];
-    const cx = outer.at({ source: file.path, line: index + 1, text, mechanism: 'config' });
+    const cx = outer.at({ source: file.path, line: index + 1, text, mechanism: 'config' }, raw);
     if (!text.startsWith('-')) return [parseRequirement(cx, text)];
     return requirementsOf(
       new Arguments('pip', namesIn(text), { values: REQUIREMENT_OPTIONS }),

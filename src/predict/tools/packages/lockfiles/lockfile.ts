@@ -48,9 +48,16 @@ export const unquoted = (text: string): string => text.trim().replace(/^["']|["'
 
 export const isRemote = (address: string): boolean => /^(https?:|git[+:@]|ssh:|github:)/.test(address);
 
-/** The context at a package's entry. */
-export function atEntry(cx: Context, { file }: Lockfile, locked: Locked, mechanism: Mechanism): Context {
+/** The context at a package's entry, which may stand for `others` too. */
+export function atEntry(
+  cx: Context,
+  { file }: Lockfile,
+  locked: Locked,
+  mechanism: Mechanism,
+  others: readonly Locked[] = [],
+): Context {
+  const pins = [locked, ...others].map(({ name, version, address }) => [name, version, address]);
   const lineAt = cx.memo(`lines ${file.path}`, () => lineFinder(file.text));
   const line = lineAt(file.text.indexOf(locked.key));
-  return cx.at({ source: file.path, line, text: locked.name, mechanism });
+  return cx.at({ source: file.path, line, text: locked.name, mechanism }, JSON.stringify(pins));
 }
