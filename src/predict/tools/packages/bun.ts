@@ -15,7 +15,7 @@ import { pack, publish, version } from './release.ts';
 import { runInShell, runNamed } from './scripts.ts';
 import { type Command, dispatch, harmless, type Manager, type Session, unmodelled } from './session.ts';
 import { camelCase, fromConfig, fromNpmrc, fromVariables, type SettingSource } from './settings.ts';
-import { declaredWorkspaces } from './workspaces.ts';
+import { declaredWorkspaces, everyPackage } from './workspaces.ts';
 
 const EVENTS = `${BUILD_EVENTS} preprepare prepare postprepare`;
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
@@ -87,7 +87,7 @@ const BUN: Manager = {
   select(session) {
     const filters = session.args.values('-F --filter');
     if (filters.length === 0 && !session.args.has('--workspaces')) return undefined;
-    return filtered(session, filters).filter(({ directory }) => directory !== session.root);
+    return filtered(session.cx, everyPackage(session), filters).filter(({ directory }) => directory !== session.root);
   },
   runsHooks: () => true,
   installer: {

@@ -1,18 +1,20 @@
 import { isWithin } from '../../../effects/places.ts';
 import { globMatcher } from '../../../snapshot/glob.ts';
+import type { Context } from '../../context.ts';
 import { isKnown } from '../../holes.ts';
 import { dependenciesOf, type Package } from './manifest.ts';
-import type { Session } from './session.ts';
-import { everyPackage } from './workspaces.ts';
 
 type Edges = ReadonlyMap<Package, readonly Package[]>;
 
-function graphOf(packages: readonly Package[]): { uses: Edges; usedBy: Edges } {
+export const dependencyNames = ({ manifest }: Package): string[] => dependenciesOf(manifest).map(([name]) => name);
+
+/** Which of these packages use which. */
+export function graphOf(packages: readonly Package[], namesUsedBy = dependencyNames): { uses: Edges; usedBy: Edges } {
   const byName = new Map(packages.map((member) => [member.name, member]));
   const uses = new Map<Package, Package[]>();
   const usedBy = new Map(packages.map((member): [Package, Package[]] => [member, []]));
   for (const member of packages) {
-    const used = dependenciesOf(member.manifest).flatMap(([name]) => byName.get(name) ?? []);
+    const used = namesUsedBy(member).flatMap((name) => byName.get(name) ?? []);
     uses.set(member, used);
     for (const other of used) usedBy.get(other)?.push(member);
   }
@@ -26,7 +28,7 @@ function reachable(start: readonly Package[], edges: Edges): Package[] {
   return [...found];
 }
 
-function matcherFor({ cx }: Session, selector: string): (member: Package) => boolean {
+function matcherFor(cx: Context, selector: string): (member: Package) => boolean {
   const [, name = '', path] = /^\.\.?(\/|$)/.test(selector)
     ? ['', '', selector]
     : (/^([^{]*)(?:\{(.*)\})?/.exec(selector) ?? []);
@@ -39,11 +41,11 @@ function matcherFor({ cx }: Session, selector: string): (member: Package) => boo
   return (member) => matches(member.name.replace('/', ':')) || matches(member.name.replace(/^@.*\//, ''));
 }
 
-function selectOne(session: Session, packages: readonly Package[], filter: string): readonly Package[] {
+function selectOne(cx: Context, packages: readonly Package[], filter: string): readonly Package[] {
   if (!isKnown(filter)) return packages;
   const [, dependents = '', selector = '', dependencies = ''] = /^(\.{3}\^?)?(.*?)(\^?\.{3})?$/s.exec(filter) ?? [];
   // What has changed since a commit cannot be known without running git, so any package may have.
-  const matched = packages.filter(matcherFor(session, selector.replace(/\[.*\]$/, '')));
+  const matched = packages.filter(matcherFor(cx, selector.replace(/\[.*\]$/, '')));
   if (!dependents && !dependencies) return matched;
   const { uses, usedBy } = graphOf(packages);
   return [
@@ -54,10 +56,9 @@ function selectOne(session: Session, packages: readonly Package[], filter: strin
 }
 
 /** The packages that filters pick, in pnpm's syntax: https://pnpm.io/filtering. The others use a part of it. */
-export function filtered(session: Session, filters: readonly string[]): Package[] {
-  const packages = everyPackage(session);
+export function filtered(cx: Context, packages: readonly Package[], filters: readonly string[]): Package[] {
   const pick = (list: readonly string[]): Set<Package> =>
-    new Set(list.flatMap((filter) => selectOne(session, packages, filter.replace(/^!/, ''))));
+    new Set(list.flatMap((filter) => selectOne(cx, packages, filter.replace(/^!/, ''))));
   const wanted = filters.filter((filter) => !filter.startsWith('!'));
   const excluded = pick(filters.filter((filter) => filter.startsWith('!') && isKnown(filter) && !filter.includes('[')));
   return [...(wanted.length > 0 ? pick(wanted) : packages)].filter((member) => !excluded.has(member));

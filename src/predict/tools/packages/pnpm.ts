@@ -1,4 +1,6 @@
 import { readConfig } from '../../config.ts';
+import type { Context } from '../../context.ts';
+import { readSource } from '../../sources.ts';
 import { defineTool } from '../define.ts';
 import { administer, change, config, configShorthand, login, query } from './accounts.ts';
 import { type BuildPolicy, rebuild, runLifecycle } from './builds.ts';
@@ -16,15 +18,24 @@ import { type Command, dispatch, harmless, type Manager, type Session, targetsOf
 import { camelCase, fromConfig, fromFile, fromNpmrc, fromVariables } from './settings.ts';
 import { satisfies } from './spec.ts';
 import { installedVersion, pinnedVersion } from './version-in-use.ts';
-import { membersOf } from './workspaces.ts';
+import { everyPackage, membersOf, pnpmWorkspaces } from './workspaces.ts';
 
 const EVENTS = 'preinstall install postinstall preprepare prepare postprepare';
 
-/** A version that cannot be found out is taken to be a current one. */
-function isBefore({ cx, root }: Session, major: number): boolean {
-  const inUse = cx.memo(`pnpm ${root}`, () => pinnedVersion(cx, root, 'pnpm') ?? installedVersion(cx, 'pnpm'));
-  return satisfies(inUse, `<${major}`);
+/** Undefined when the version cannot be found out. Callers then assume whichever runs more. */
+function isBefore({ cx, root }: Session, major: number): boolean | undefined {
+  const inUse = cx.memo(
+    `pnpm ${root}`,
+    () => pinnedVersion(cx, root, 'pnpm') ?? installedVersion(cx, 'pnpm') ?? lastUsed(cx, root),
+  );
+  return inUse === undefined ? undefined : satisfies(inUse, `<${major}`);
 }
+
+/** The version that made node_modules. */
+const lastUsed = (cx: Context, root: string): string | undefined =>
+  /packageManager"?: "?pnpm@(\d+\.\d+\.\d+)/.exec(
+    readSource(cx, `${root}/node_modules/.modules.yaml`)?.text ?? '',
+  )?.[1];
 
 function buildPolicy(session: Session): BuildPolicy {
   const { cx, root, args, settings } = session;
@@ -42,7 +53,8 @@ function buildPolicy(session: Session): BuildPolicy {
     ...args.values('--allow-build'),
     ...(file ? (readConfig(cx, cx.path(root, file))?.strings ?? []) : []),
   ];
-  const allowsAll = !listed && only.length === 0 && (never !== undefined || isBefore(session, 10));
+  const allowsAll =
+    !listed && decided.length + only.length === 0 && (never !== undefined || (isBefore(session, 10) ?? true));
   if (allowsAll || settings.isOn('dangerously-allow-all-builds')) return { never };
   return { only: only.map((id) => splitId(id)[0]), never };
 }
@@ -50,7 +62,7 @@ function buildPolicy(session: Session): BuildPolicy {
 function select(session: Session): readonly Package[] | undefined {
   const { args, cx, root } = session;
   const filters = args.values('-F --filter --filter-prod');
-  if (filters.length > 0) return filtered(session, filters);
+  if (filters.length > 0) return filtered(cx, everyPackage(session), filters);
   const rootOnly = [packageAt(cx, root) ?? []].flat();
   if (!args.has('-r --recursive --parallel')) return args.has('-w --workspace-root') ? rootOnly : undefined;
   const members = membersOf(session);
@@ -100,7 +112,7 @@ const PNPM: Manager = {
     ...fromNpmrc(cx, args, root),
     fromFile(cx, `${cx.places.home}/.config/pnpm/rc`, 'ini'),
   ],
-  workspaces: (cx, directory) => readConfig(cx, `${directory}/pnpm-workspace.yaml`)?.get('packages').strings ?? [],
+  workspaces: pnpmWorkspaces,
   select,
   runsHooks: (session) => session.settings.isOn('enable-pre-post-scripts', !isBefore(session, 9)),
   installer: {

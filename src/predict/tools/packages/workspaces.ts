@@ -2,6 +2,7 @@ import { dirname, relative } from 'node:path';
 import { isWithin } from '../../../effects/places.ts';
 import { globMatcher } from '../../../snapshot/glob.ts';
 import { ancestors } from '../../../snapshot/places.ts';
+import { readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { type Package, packageAt } from './manifest.ts';
 import type { Manager, Session } from './session.ts';
@@ -11,6 +12,9 @@ export function declaredWorkspaces(cx: Context, directory: string): string[] {
   const field = packageAt(cx, directory)?.manifest.get('workspaces');
   return field ? [...field.strings, ...field.get('packages').strings] : [];
 }
+
+export const pnpmWorkspaces = (cx: Context, directory: string): string[] =>
+  readConfig(cx, `${directory}/pnpm-workspace.yaml`)?.get('packages').strings ?? [];
 
 const tidied = (pattern: string): string => pattern.replace(/^!?(\.\/)*|\/+$/g, '') || '.';
 
@@ -36,8 +40,10 @@ export function rootOf(manager: Manager, cx: Context, directory: string): string
 }
 
 /** The packages of the monorepo, without its root. */
-export function membersOf({ manager, cx, root }: Session): readonly Package[] {
-  const patterns = manager.workspaces(cx, root);
+export const membersOf = ({ manager, cx, root }: Session): readonly Package[] =>
+  membersIn(cx, root, manager.workspaces(cx, root));
+
+export function membersIn(cx: Context, root: string, patterns: readonly string[]): readonly Package[] {
   return cx.memo(`workspaces ${root} ${patterns.join(' ')}`, () => {
     const { included, isExcluded } = splitPatterns(patterns);
     const manifests = included.flatMap((pattern) => cx.in(root).glob(`${pattern}/package.json`));

@@ -40,7 +40,7 @@ const foreach: Command = (session) => {
   const args = new Arguments('yarn', words, { values: '-j --jobs --include --exclude --from', stopsAtOperand: true });
   const filters = [...args.values('--include'), ...args.values('--exclude').map((name) => `!${name}`)];
   const script = args.operands[0] === 'run' ? args.operands[1] : undefined;
-  for (const member of args.has('-n --dry-run') ? [] : filtered(session, filters)) {
+  for (const member of args.has('-n --dry-run') ? [] : filtered(session.cx, everyPackage(session), filters)) {
     // A script that starts this command is not started again in its own package.
     const isRunning =
       member.directory === session.current?.directory && session.cx.env('npm_lifecycle_event') === script;

@@ -17,6 +17,8 @@ packages:
     resolution: {integrity: sha512-AAAA}
 `;
 
+const CURRENT = { packageManager: 'pnpm@10.4.0' };
+
 export function pnpmExamples(): Example[] {
   const locked = (fields: object = {}) => ({ ...needsNative(fields), 'pnpm-lock.yaml': LOCK });
   const allowed = locked({ pnpm: { onlyBuiltDependencies: ['native'] } });
@@ -43,7 +45,13 @@ export function pnpmExamples(): Example[] {
     { run: `pnpm -F '...^lib' build`, given: MONOREPO, finds: [APP_BUILT] },
     { run: `pnpm -F './packages/*' -F '!lib' build`, given: MONOREPO, finds: [APP_BUILT] },
     { run: `pnpm -C packages/lib run '/^bu/'`, given: MONOREPO, finds: [LIB_BUILT] },
-    { run: 'pnpm install', given: locked(), finds: INSTALLS },
+    { run: 'pnpm install', given: locked(CURRENT), finds: INSTALLS },
+    {
+      run: 'pnpm install',
+      given: { ...locked(), 'node_modules/.modules.yaml': 'packageManager: pnpm@10.4.0\n' },
+      finds: INSTALLS,
+    },
+    { run: 'pnpm install', given: locked(), finds: builds, asks: true },
     { run: 'pnpm install', given: allowed, finds: builds, asks: true },
     { run: 'pnpm install', given: { ...allowed, 'node_modules/.pnpm/lock.yaml': LOCK } },
     {
@@ -53,7 +61,11 @@ export function pnpmExamples(): Example[] {
       asks: true,
     },
     { run: 'pnpm install', given: locked({ packageManager: 'pnpm@9.15.0' }), finds: builds, asks: true },
-    { run: 'pnpm add left-pad', given: locked(), finds: [...INSTALLS, 'write package.json', 'write pnpm-lock.yaml'] },
+    {
+      run: 'pnpm add left-pad',
+      given: locked(CURRENT),
+      finds: [...INSTALLS, 'write package.json', 'write pnpm-lock.yaml'],
+    },
     { run: 'pnpm dlx cowsay', finds: [REGISTRY, ...fetched('cowsay')], asks: true },
   ];
 }
