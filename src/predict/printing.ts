@@ -13,13 +13,14 @@ const ESCAPES: Readonly<Record<string, string>> = {
   '"': '"',
 };
 
-export function withEscapes(text: string): string {
+/** `more` are the escapes that only some languages have. */
+export function withEscapes(text: string, more: Readonly<Record<string, string>> = {}): string {
   return text.replace(
     /\\(?:x([\da-fA-F]{1,2})|(0[0-7]{0,3}|[0-7]{1,3})|(.))/gs,
     (all, hex?: string, octal?: string, letter = '') => {
       if (hex ?? octal)
         return String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal as string, 8));
-      return ESCAPES[letter] ?? all;
+      return more[letter] ?? ESCAPES[letter] ?? all;
     },
   );
 }

@@ -1,5 +1,6 @@
 import type { Context } from '../context.ts';
 import { carries, derived, PLAIN } from '../holes.ts';
+import { randomPart } from '../targets.ts';
 import { printError } from './spawn.ts';
 
 /** Settings and code may say what runs next. Other data is not worth binding into the record. */
@@ -12,6 +13,12 @@ export const asPath = (text: string): string =>
 export const readData = (cx: Context, path: string): string => (TELLING.test(path) ? cx.text(path) : cx.read(path));
 
 export const tempDirectory = (cx: Context): string => cx.path(cx.env('TMPDIR') || '/tmp');
+
+/** Stands for random letters that no other temp file has. */
+export function randomName(cx: Context): string {
+  const made = cx.memo('temp names', () => ({ count: 0 }));
+  return randomPart(++made.count);
+}
 
 /** Makes a directory whose name ends in random letters, and returns its path. */
 export function makeTempDirectory(cx: Context, prefix: string): string {

@@ -1,4 +1,4 @@
-import { randomPart } from '../../../targets.ts';
+import { randomName } from '../../../code/files.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
 import { below } from '../paths.ts';
@@ -35,12 +35,8 @@ export const mktemp = defineTool({
   values: '-p --suffix',
   expand(args, cx) {
     const [template = 'tmp.XXX'] = args.operands;
-    const made = cx.memo('mktemp', () => ({ count: 0 }));
     // BSD's `-t` takes a prefix, and adds the random part itself.
-    const name = (template.includes('XXX') ? template : `${template}.XXX`).replace(
-      /X{3,}(?=[^X]*$)/,
-      randomPart(++made.count),
-    );
+    const name = (template.includes('XXX') ? template : `${template}.XXX`).replace(/X{3,}(?=[^X]*$)/, randomName(cx));
     const isInTemp = args.operands.length === 0 || args.has('-t -p --tmpdir');
     const directory = isInTemp ? args.value('-p --tmpdir') || cx.env('TMPDIR') || '/tmp' : undefined;
     const path = (directory === undefined ? name : below(directory, name)) + (args.value('--suffix') ?? '');

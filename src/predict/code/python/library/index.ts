@@ -1,0 +1,89 @@
+import { toData } from '../../data.ts';
+import { tableOf } from '../../table.ts';
+import { Bag, contentsOf, External, List, optionsOf, type Single, type Value } from '../../values.ts';
+import { attributeOf } from '../members.ts';
+import { Class, Instance, isDict } from '../objects.ts';
+import { BUILT_INS } from './builtins.ts';
+import { CHILDREN } from './children.ts';
+import { callOnDict, callOnList } from './collections.ts';
+import { COMMANDS } from './commands.ts';
+import { EVALUATION } from './evaluation.ts';
+import { callOnPath, FILES, LOOKS, SAVERS } from './files.ts';
+import { HANDLES } from './handles.ts';
+import type { Call, Model } from './model.ts';
+import { NETWORK } from './network.ts';
+import { OUTPUT } from './output.ts';
+import { PATHS } from './paths.ts';
+import { callService, SERVICE_CLIENT, SERVICES } from './services.ts';
+import { callOnText } from './strings.ts';
+import { fakesNetwork, TESTING } from './testing.ts';
+
+interface Table {
+  readonly models: Map<string, Model>;
+  readonly effects: Set<Model>;
+  /** The top-level packages that have models. */
+  readonly packages: Set<string>;
+}
+
+const MAX_NAME_LENGTH = 120;
+
+let table: Table | undefined;
+
+export function libraryTable(): Table {
+  if (table) return table;
+  const acting = [CHILDREN, FILES, HANDLES, NETWORK, SERVICES];
+  const models = tableOf(BUILT_INS, COMMANDS, EVALUATION, LOOKS, OUTPUT, PATHS, TESTING, ...acting);
+  const packages = new Set(
+    [...models.keys()].filter((name) => name.includes('.')).map((name) => name.split('.')[0] as string),
+  );
+  table = { models, packages, effects: new Set(acting.flatMap(Object.values<Model>)) };
+  return table;
+}
+
+/** Whoever is given a class of commands, as setuptools is, runs them. */
+function runClassesIn(value: Value, call: Call, depth = 2): void {
+  const { machine } = call;
+  for (const option of optionsOf(value)) {
+    if (option instanceof Class) {
+      machine.branches.maybe(() => machine.caller.invoke(attributeOf(machine, new Instance(option), 'run'), []));
+    } else if (option instanceof Bag && depth > 0) {
+      for (const inner of contentsOf(option)) runClassesIn(inner, call, depth - 1);
+    }
+  }
+}
+
+function handOver(call: Call): void {
+  const { machine, list, keywords } = call;
+  machine.effects++;
+  machine.handlers[call.name]?.({
+    cx: call.cx,
+    args: toData(list) as unknown[],
+    keywords: toData(keywords) as Record<string, unknown>,
+  });
+  for (const value of [list, keywords]) runClassesIn(value, call);
+}
+
+export function callExternal(call: Call): Value {
+  const { machine, name } = call;
+  const fake = machine.mocks.fakeFor(name);
+  if (fake !== undefined) return fake instanceof External ? call.unfollowed() : machine.caller.call(fake, call);
+  const { models, effects } = libraryTable();
+  const model = name.startsWith(SERVICE_CLIENT) ? callService : (models.get(name) ?? SAVERS.get(call.method));
+  if (Object.hasOwn(machine.handlers, name)) handOver(call);
+  else if (model) {
+    if (effects.has(model)) machine.effects++;
+    return model(call);
+  } else if (fakesNetwork(name)) machine.mocks.goOffline();
+  // An assertion is given functions that it compares, or expects to fail.
+  else if (!call.method.startsWith('assert')) call.unfollowed();
+  return new External(`${name}()`.slice(0, MAX_NAME_LENGTH), call.callee?.held);
+}
+
+/** A method of a text, a path, a list or a dictionary. Undefined for anything else. */
+export function callBuiltInMethod(self: Single, name: string, call: Call): Value {
+  if (self instanceof List) return callOnList(self, name, call);
+  if (isDict(self)) return callOnDict(self, name, call);
+  if (typeof self !== 'string') return undefined;
+  const result = callOnPath(self, name, call);
+  return result === undefined ? callOnText(self, name, call) : result;
+}

@@ -1,0 +1,119 @@
+import type { Context } from '../../context.ts';
+import { OPAQUE } from '../../holes.ts';
+import { type Place, Reader } from '../reader.ts';
+import type { Value } from '../values.ts';
+import { Caller } from './calls.ts';
+import { evaluate } from './expressions.ts';
+import { mayAct } from './hints.ts';
+import type { Call } from './library/model.ts';
+import { Mocks } from './mocks.ts';
+import { Loader } from './modules.ts';
+import type { Func, Module, Scope } from './objects.ts';
+import { type Node, UNKNOWN } from './syntax/nodes.ts';
+import { parseStatement } from './syntax/parse.ts';
+import { runTests } from './tests.ts';
+
+/** Characters parsed. Past the first limit only code that names an effect is followed, and past the last, none. */
+const PARSED = { generous: 40_000, calls: 120_000, statements: 250_000, all: 500_000 } as const;
+/** What starting the parser on a statement costs, in characters. */
+const PARSE_OVERHEAD = 10;
+const MAX_NESTING = 60;
+
+export interface HandlerCall {
+  readonly cx: Context;
+  readonly args: unknown[];
+  readonly keywords: Record<string, unknown>;
+}
+
+export type Handlers = Readonly<Record<string, (call: HandlerCall) => void>>;
+
+export interface ProcessOptions {
+  /** What follows the script in `sys.argv`. */
+  readonly args?: readonly string[];
+  /** Directories that come first in `sys.path`. */
+  readonly searchPath?: readonly string[];
+  /** These receive the calls of external names, such as `setuptools.setup`, with plain data for arguments. */
+  readonly handlers?: Handlers;
+}
+
+/** One Python process, followed by abstract interpretation. */
+export class Machine extends Reader {
+  readonly handlers: Handlers;
+  readonly loader: Loader;
+  readonly caller = new Caller(this);
+  readonly mocks = new Mocks(this);
+  /** The functions that a library's decorator has been given, such as routes and commands. */
+  readonly registered: { readonly mark: Call; readonly func: Func }[] = [];
+  /** The statement that is running. */
+  site: Place;
+  parsed = 0;
+  readonly #nodes = new Map<string, Node>();
+  #nesting = 0;
+
+  constructor(cx: Context, { args = [], searchPath = [], handlers = {} }: ProcessOptions) {
+    super(cx, args);
+    this.handlers = handlers;
+    this.loader = new Loader(this, searchPath);
+    this.site = { module: this.loader.inline(''), node: { start: 0, end: 0 } };
+  }
+
+  override get isLow(): boolean {
+    return super.isLow || this.parsed > PARSED.generous;
+  }
+
+  override get isEmpty(): boolean {
+    return super.isEmpty || this.parsed > PARSED.calls;
+  }
+
+  get isDeep(): boolean {
+    return this.#nesting >= MAX_NESTING;
+  }
+
+  /** The context in which the running statement acts. */
+  get here(): Context {
+    return this.contextAt(this.site);
+  }
+
+  /** Says that a bound was met. */
+  leaveOut(what: string): void {
+    this.cx.unknown('BUDGET', `${what} not followed`, false);
+  }
+
+  parse(text: string): Node {
+    const known = this.#nodes.get(text);
+    if (known) return known;
+    const total = this.parsed + text.length + PARSE_OVERHEAD;
+    if (total > PARSED.statements && (total > PARSED.all || !mayAct(text))) {
+      this.leaveOut('some statements in a large amount of Python were');
+      return UNKNOWN;
+    }
+    this.parsed = total;
+    const { node, isWhole } = parseStatement(text);
+    if (!isWhole) this.here.unknown('UNREADABLE', 'part of a Python statement was not understood', false);
+    this.#nodes.set(text, node);
+    return node;
+  }
+
+  evaluate(node: Node, scope: Scope): Value {
+    this.step();
+    return evaluate(node, scope);
+  }
+
+  runTests(module: Module | undefined): void {
+    runTests(this, module);
+  }
+
+  /** Runs a call, an import or a statement that was put off, and comes back to the present statement. */
+  nested(work: () => Value): Value {
+    if (this.isDeep) {
+      this.leaveOut(`Python calls over ${MAX_NESTING} deep were`);
+      return OPAQUE;
+    }
+    const { site } = this;
+    this.#nesting++;
+    const result = this.crossing(site, work);
+    this.#nesting--;
+    this.site = site;
+    return result;
+  }
+}
