@@ -1,4 +1,5 @@
 import type { Tool } from '../define.ts';
+import { autotools } from './autotools.ts';
 import { binutils } from './binutils.ts';
 import { cargo } from './cargo/cargo.ts';
 import { rustup } from './cargo/rustup.ts';
@@ -10,6 +11,7 @@ import { go, gofmt } from './go/go.ts';
 import { javac } from './javac.ts';
 import { just } from './just/just.ts';
 import { make } from './make.ts';
+import { meson } from './meson.ts';
 import { ninja } from './ninja.ts';
 import { rustc } from './rustc.ts';
 import { task } from './task/task.ts';
@@ -23,6 +25,8 @@ export const tools: readonly Tool[] = [
   rustup,
   go,
   gofmt,
+  meson,
+  autotools,
   just,
   task,
   cc,

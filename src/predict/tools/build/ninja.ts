@@ -1,6 +1,7 @@
 import { readSource } from '../../sources.ts';
 import { defineTool } from '../define.ts';
-import { buildTargets } from './cmake/cache.ts';
+import { buildTargets } from './cmake/project.ts';
+import { installMeson, isMesonBuild } from './meson.ts';
 
 export const ninja = defineTool({
   names: 'ninja ninja-build samu',
@@ -13,7 +14,9 @@ export const ninja = defineTool({
     if (tool === undefined) {
       // Read so that the record is bound to it.
       readSource(cx, args.value('-f') ?? 'build.ninja');
-      buildTargets(cx, '.', args.operands);
+      const isMeson = isMesonBuild(cx, '.');
+      buildTargets(cx, '.', isMeson ? [] : args.operands);
+      if (isMeson && args.operands.includes('install')) installMeson(cx, '.');
     } else if (/^(clean|cleandead|recompact|restat)$/.test(tool)) cx.write('.', { tree: true });
   },
   examples: [

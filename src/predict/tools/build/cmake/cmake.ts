@@ -1,46 +1,61 @@
 import { basename, dirname } from 'node:path';
 import type { Context } from '../../../context.ts';
-import { PLAIN } from '../../../holes.ts';
-import { readCode } from '../../../sources.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
-import { buildTargets, cached, install, rememberPrefix } from './cache.ts';
 import { runBuiltIn } from './commands.ts';
+import { examples } from './examples.ts';
+import { Preset } from './presets.ts';
+import { buildTargets, cacheOf, follow, install, plans } from './project.ts';
 
-const DOWNLOADS =
-  /\b(FetchContent_(Declare|Populate)|ExternalProject_Add|CPMAddPackage|file\s*\(\s*(DOWNLOAD|UPLOAD))\b/i;
+const definedBy = (args: Arguments): [string, string][] =>
+  args.values('-D').map((entry) => [entry.replace(/[:=].*/s, ''), entry.slice(entry.indexOf('=') + 1)]);
 
-/** The language is not followed. The file is bound, and only plain removals and downloads are named. */
-function runScript(cx: Context, name: string): void {
-  for (const { path, text } of readCode(cx, name)) {
-    cx.unknown('PROJECT_CODE', cx.short(path));
-    for (const [, list = ''] of text.matchAll(/^file\(REMOVE_RECURSE\s([^()$]*)\)/gm)) {
-      const removing = cx.at({ source: path, text: 'file(REMOVE_RECURSE)', mechanism: 'build-file' });
-      for (const [, target = ''] of list.matchAll(/"([^"]+)"/g))
-        removing.remove(target, { tree: cx.kind(target) === 'directory' });
-    }
-    if (!DOWNLOADS.test(text)) continue;
-    for (const [index, line] of text.split('\n').entries()) {
-      const address = /^[^#]*?\b(?:GIT_REPOSITORY|URL|DOWNLOAD|UPLOAD\s+\S+)\s+"?(\w+:\/\/[^\s")]+)/.exec(line)?.[1];
-      const step = { source: path, line: index + 1, text: line, mechanism: 'build-file' } as const;
-      if (address) cx.at(step).connect(address.replace(/\$\{\w*\}/g, PLAIN));
-    }
+function configure(args: Arguments, caller: Context): void {
+  const [operand] = args.operands;
+  const home =
+    operand === undefined || args.has('-S') ? undefined : cacheOf(caller, operand).get('CMAKE_HOME_DIRECTORY');
+  const source = args.value('-S') ?? home ?? operand ?? '.';
+  const name = args.value('--preset');
+  const preset = name === undefined ? undefined : new Preset(caller.in(source), 'configure', name);
+  const cx = caller.withEnv(Object.fromEntries(preset?.table('environment') ?? []));
+  const chosen = preset?.text('binaryDir');
+  const build = args.value('-B') ?? (chosen && cx.path(source, chosen)) ?? (home && operand) ?? '.';
+  const definitions = new Map([...cacheOf(cx, build), ...(preset?.table('cacheVariables') ?? []), ...definedBy(args)]);
+  const prefix = args.value('--install-prefix') ?? preset?.text('installDir');
+  if (prefix !== undefined) definitions.set('CMAKE_INSTALL_PREFIX', prefix);
+  const toolchain =
+    args.value('--toolchain') ?? preset?.text('toolchainFile') ?? definitions.get('CMAKE_TOOLCHAIN_FILE');
+  const files = [...args.values('-C'), ...(toolchain ? [toolchain] : []), `${source}/CMakeLists.txt`];
+  plans(cx).set(cx.path(build), follow(cx, files, { source, build, definitions, isLive: true }));
+  cx.write(build, { tree: true });
+  cx.unknown('PROJECT_CODE', cx.short(`${source}/CMakeLists.txt`));
+}
+
+function build(args: Arguments, cx: Context): void {
+  const name = args.value('--preset');
+  const preset = name === undefined ? undefined : new Preset(cx, 'build', name);
+  const [directory = '.', ...rest] = preset ? [preset.build, ...args.operands] : args.operands;
+  buildTargets(cx, directory, [...args.values('-t --target'), ...rest, ...(preset?.field('targets')?.strings ?? [])]);
+}
+
+function runWorkflow(args: Arguments, cx: Context): void {
+  const programs: Record<string, string[]> = {
+    configure: ['cmake'],
+    build: ['cmake', '--build'],
+    test: ['ctest'],
+    package: ['cpack'],
+  };
+  const preset = new Preset(cx, 'workflow', args.value('--preset') ?? args.operands[0] ?? '');
+  for (const step of preset.field('steps')?.items ?? []) {
+    const program = Object.entries(programs).find(([type]) => type === step.get('type').string)?.[1];
+    if (program) step.step(cx, 'config').run([...program, '--preset', step.get('name').string ?? '']);
   }
 }
 
-/** A preset names its own build directory, which by custom lies in the project. */
-const presetBuild = (args: Arguments): string | undefined => (args.has('--preset') ? PLAIN : undefined);
-
-function configure(args: Arguments, cx: Context): void {
-  const [operand] = args.operands;
-  const home = operand === undefined || args.has('-S') ? undefined : cached(cx, operand, 'CMAKE_HOME_DIRECTORY');
-  const source = args.value('-S') ?? home?.value ?? operand ?? '.';
-  const build = args.value('-B') ?? presetBuild(args) ?? (home && operand) ?? '.';
-  const defined = args.values('-D').flatMap((entry) => /^CMAKE_INSTALL_PREFIX(?::\w+)?=(.*)/s.exec(entry)?.[1] ?? []);
-  const prefix = args.value('--install-prefix') ?? defined.at(-1);
-  if (prefix !== undefined) rememberPrefix(cx, build, prefix);
-  for (const script of [...args.values('-C --toolchain'), `${source}/CMakeLists.txt`]) runScript(cx, script);
-  cx.write(build, { tree: true });
+function runScript(args: Arguments, cx: Context, script: string): void {
+  if (basename(script) === 'cmake_install.cmake') install(cx, dirname(script));
+  else follow(cx, [script], { source: '.', build: '.', definitions: new Map(definedBy(args)), isLive: true });
+  cx.unknown('PROJECT_CODE', cx.short(script));
 }
 
 export const cmake = defineTool({
@@ -56,44 +71,12 @@ export const cmake = defineTool({
     if (words[0] === '-E') runBuiltIn(words.slice(1), cx);
     else if (words.length === 0 || words.some((word) => /^(--?version|-h|--help.*|--list-presets.*|-N)$/.test(word)))
       return;
-    else if (args.has('--build --workflow')) {
-      const [build = '.', ...rest] = operands;
-      buildTargets(cx, presetBuild(args) ?? build, [...args.values('-t --target'), ...rest]);
-    } else if (args.has('--install')) install(cx, operands[0] ?? '.', args.value('--prefix'));
+    else if (args.has('--workflow')) runWorkflow(args, cx);
+    else if (args.has('--build')) build(args, cx);
+    else if (args.has('--install')) install(cx, operands[0] ?? '.', args.value('--prefix'));
     else if (script === undefined) configure(args, cx);
-    else {
-      runScript(cx, script);
-      if (basename(script) === 'cmake_install.cmake') install(cx, dirname(script));
-    }
+    else runScript(args, cx, script);
   },
   given: { 'CMakeLists.txt': 'project(x C)\n' },
-  examples: [
-    { run: 'cmake -S . -B build -DCMAKE_BUILD_TYPE=Release', finds: ['write build/', 'unknown PROJECT_CODE'] },
-    { run: 'cd out && cmake ..', given: { 'out/': '' }, finds: ['write out/', 'unknown PROJECT_CODE'] },
-    { run: 'cmake --build build -j 4', finds: ['write build/', 'unknown PROJECT_CODE'] },
-    { run: 'cmake --install b', finds: ['write /usr/local/', 'write b/install_manifest.txt'], asks: true },
-    { run: 'cmake --install b --prefix dist', finds: ['write dist/', 'write b/install_manifest.txt'] },
-    {
-      run: 'cmake -B b -DCMAKE_INSTALL_PREFIX=dist && cmake --build b --target install',
-      finds: ['write b/', 'write dist/', 'write b/install_manifest.txt', 'unknown PROJECT_CODE'],
-    },
-    {
-      run: 'DESTDIR=stage cmake --install b',
-      given: { 'b/CMakeCache.txt': 'CMAKE_INSTALL_PREFIX:PATH=/opt/x\n' },
-      finds: ['set DESTDIR', 'write stage/opt/x/', 'write b/install_manifest.txt'],
-    },
-    {
-      run: 'cmake -P get.cmake',
-      given: { 'get.cmake': 'file(DOWNLOAD https://files.example/x.zip x.zip)\n' },
-      finds: ['connect files.example', 'unknown PROJECT_CODE'],
-      asks: true,
-    },
-    {
-      run: 'cmake -P clean.cmake',
-      given: { 'clean.cmake': 'file(REMOVE_RECURSE\n  "a.o"\n)\n', 'a.o': '' },
-      finds: ['delete a.o', 'unknown PROJECT_CODE'],
-    },
-    { run: 'cmake -E chdir sub cmake -E touch a', finds: ['write sub/a'] },
-    { run: 'cmake -E compare_files a b; cmake --version; cmake -LA -N build' },
-  ],
+  examples,
 });

@@ -1,5 +1,7 @@
 import { PLAIN } from '../../../holes.ts';
 import { defineTool } from '../../define.ts';
+import { Preset } from './presets.ts';
+import { runTests } from './project.ts';
 
 export const ctest = defineTool({
   names: 'ctest',
@@ -10,10 +12,15 @@ export const ctest = defineTool({
   longOnly: true,
   expand(args, caller) {
     if (args.has('--version --help -h --list-presets')) return;
-    const cx = caller.in(args.value('--test-dir') ?? (args.has('--preset') ? PLAIN : '.'));
+    const preset = args.value('--preset');
+    const cx = caller.in(
+      args.value('--test-dir') ?? (preset === undefined ? '.' : new Preset(caller, 'test', preset).build),
+    );
     cx.write('Testing', { tree: true });
     if (args.has('-N --show-only --print-labels')) return;
     cx.unknown('PROJECT_CODE', `the tests in ${cx.short('.')}`);
+    const pattern = args.value('-R') ?? '';
+    runTests(cx, '.', (name) => /\W/.test(pattern) || name.includes(pattern));
     for (const report of args.values('--output-junit')) cx.write(report);
     const submits = /^(Experimental|Nightly|Continuous|\w*Submit)$/i;
     if (args.values('-D --dashboard -T --test-action').some((step) => submits.test(step))) {
