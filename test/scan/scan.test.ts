@@ -85,6 +85,43 @@ describe('entry points', () => {
       ],
     ],
     [
+      'tasks',
+      {
+        '.vscode/tasks.json': {
+          tasks: [
+            { label: 'asked', type: 'shell', command: call('a') },
+            { label: 'opened', type: 'shell', command: call('b'), runOptions: { runOn: 'folderOpen' } },
+          ],
+        },
+        'Taskfile.yml': `tasks:\n  up:\n    cmds:\n      - ${call('t')}\n`,
+        justfile: `quiet:\n  true\nup:\n  ${call('j')}\n`,
+      },
+      [
+        'task opened [folder-open]: network b.example:80 @ .vscode/tasks.json:11',
+        'task asked: network a.example:80 @ .vscode/tasks.json:6',
+        'task task -t Taskfile.yml up: network t.example:80 @ Taskfile.yml:4',
+        'task just up: network j.example:80 @ justfile:4',
+      ],
+    ],
+    [
+      'a dev container',
+      { '.devcontainer/devcontainer.json': { initializeCommand: call('a') } },
+      expect.arrayContaining([
+        'container devcontainer up [folder-open]: network a.example:80 @ .devcontainer/devcontainer.json:2',
+      ]),
+    ],
+    [
+      'build files',
+      {
+        'Cargo.toml': '[package]\nname = "p"\n[dependencies]\nx = { git = "https://c.example/x" }\n',
+        'pyproject.toml': '[project]\nname = "p"\ndependencies = ["y @ https://p.example/y.whl"]\n',
+      },
+      expect.arrayContaining([
+        'build cargo build --workspace: network c.example @ Cargo.toml:4',
+        'build pip install . [install]: network p.example @ pyproject.toml:3',
+      ]),
+    ],
+    [
       'MCP servers',
       {
         '.codex/config.toml': '[mcp_servers.c]\nurl = "https://c.example"\nbearer_token_env_var = "C_TOKEN"\n',

@@ -7,6 +7,7 @@ import { mcpServers } from './mcp.ts';
 import { packageScripts } from './packages.ts';
 import { python } from './python.ts';
 import { skills } from './skills.ts';
+import { tasks } from './tasks.ts';
 
 export const FINDERS: readonly Finder[] = [
   packageScripts,
@@ -14,6 +15,7 @@ export const FINDERS: readonly Finder[] = [
   ...hookManagers,
   ...builds,
   ...python,
+  ...tasks,
   ...containers,
   mcpServers,
   agentHooks,
