@@ -42,22 +42,25 @@ const PARSERS: Readonly<Record<Format, (text: string) => unknown>> = {
 
 const isObject = (value: unknown): value is Record<Key, unknown> => typeof value === 'object' && value !== null;
 
+const valueAt = (value: unknown, key: Key): unknown =>
+  isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+
 /** A place in a parsed configuration file. Reading a missing or mistyped value gives undefined or nothing. */
 export class Config {
   readonly file: SourceFile;
   readonly value: unknown;
   readonly #keys: readonly Key[];
+  readonly #root: unknown;
 
-  constructor(file: SourceFile, value: unknown, keys: readonly Key[] = []) {
+  constructor(file: SourceFile, value: unknown, keys: readonly Key[] = [], root: unknown = value) {
+    this.#root = root;
     this.file = file;
     this.value = value;
     this.#keys = keys;
   }
 
   get(...keys: readonly Key[]): Config {
-    let value = this.value;
-    for (const key of keys) value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-    return new Config(this.file, value, [...this.#keys, ...keys]);
+    return new Config(this.file, keys.reduce(valueAt, this.value), [...this.#keys, ...keys], this.#root);
   }
 
   get exists(): boolean {
@@ -84,7 +87,7 @@ export class Config {
 
   /** The same place, for a step that must not show what is there, such as an address with a credential in it. */
   get withoutValue(): Config {
-    return new Config(this.file, undefined, this.#keys);
+    return new Config(this.file, undefined, this.#keys, this.#root);
   }
 
   /** The context one step further along, at this value's line. */
@@ -99,8 +102,15 @@ export class Config {
   get line(): number {
     const { text } = this.file;
     let offset = 0;
+    let value = this.#root;
+    let earlierItems: readonly unknown[] = [];
     for (const key of this.#keys) {
-      if (typeof key === 'string') offset = findKey(text, key, offset) ?? offset;
+      // The items before this one in a list may have the same key, and each of those is passed over.
+      const passed = earlierItems.filter((item) => valueAt(item, key) !== undefined).length;
+      for (let turn = 0; typeof key === 'string' && turn <= passed; turn++)
+        offset = findKey(text, key, offset) ?? offset;
+      earlierItems = typeof key === 'number' && Array.isArray(value) ? value.slice(0, key) : [];
+      value = valueAt(value, key);
     }
     const own = typeof this.#keys.at(-1) === 'number' && this.string ? text.indexOf(this.string, offset) : -1;
     return text.slice(0, Math.max(own, offset)).split('\n').length;
