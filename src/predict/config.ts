@@ -71,6 +71,11 @@ export class Config {
     return typeof this.value === 'string' ? this.value : undefined;
   }
 
+  /** A string, number or boolean as text. Anything else is empty. */
+  get scalar(): string {
+    return isObject(this.value) ? '' : String(this.value ?? '');
+  }
+
   /** The items of a list. A lone value counts as a list of one. */
   get items(): Config[] {
     if (Array.isArray(this.value)) return this.value.map((_, index) => this.get(index));

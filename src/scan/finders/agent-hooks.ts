@@ -54,7 +54,7 @@ export const agentHooks: Finder = {
     const settings = readConfig(cx, path);
     if (!settings) return [];
     const project = path.replace(SETTINGS, '');
-    const variables = settings.get('env').entries.map(([name, { value }]) => [name, String(value)]);
+    const variables = settings.get('env').entries.map(([name, { scalar }]) => [name, scalar]);
     const enter = (top: Context): Context => inAgent(top, project).withEnv(Object.fromEntries(variables));
     const helpers = HELPERS.flatMap((keys): Entry[] => {
       const command = settings.get(...keys);

@@ -15,7 +15,7 @@ function passSecret(cx: Context, name: string): string {
 
 /** A secret counts whether or not it is set here: the scan speaks for everyone who clones the repository. */
 function expanded(cx: Context, value: Config, isSecret = false): string {
-  return String(value.value ?? '').replace(REFERENCE, (_, bare, scope, braced, fallback) => {
+  return value.scalar.replace(REFERENCE, (_, bare, scope, braced, fallback) => {
     const name: string = bare ?? braced;
     if (isSecret || isSecretName(name)) return passSecret(value.withoutValue.step(cx, 'config'), name);
     if (/^(workspaceFolder|CLAUDE_PROJECT_DIR)$/.test(name)) return cx.cwd;

@@ -79,7 +79,7 @@ export class Devcontainer {
   }
 
   #text(value: Config): string {
-    return String(value.value ?? '').replace(/\$\{(\w+)(?::(\w+)(?::([^}]*))?)?\}/g, (all, kind, name, other = '') => {
+    return value.scalar.replace(/\$\{(\w+)(?::(\w+)(?::([^}]*))?)?\}/g, (all, kind, name, other = '') => {
       if (kind === 'localEnv' || kind === 'env') return value.step(this.#cx, 'container').env(name) ?? other;
       const folder = /^(local|container)WorkspaceFolder(Basename)?$/.exec(kind);
       if (!folder) return kind === 'containerEnv' ? UNSEEN : kind === 'devcontainerId' ? `id${PLAIN}` : all;
@@ -139,9 +139,9 @@ export class Devcontainer {
 
   #openPorts(): void {
     for (const port of this.#config.get('appPort').items)
-      publishPort(this.#at('appPort'), port.string ?? `127.0.0.1:${port.value}:${port.value}`);
+      publishPort(this.#at('appPort'), port.string ?? `127.0.0.1:${port.scalar}:${port.scalar}`);
     for (const port of this.#config.get('forwardPorts').items)
-      this.#at('forwardPorts').listen(`localhost:${String(port.value).replace(/.*:/, '')}`);
+      this.#at('forwardPorts').listen(`localhost:${port.scalar.replace(/.*:/, '')}`);
   }
 
   /** Text goes to a shell, a list is a program and its arguments, and an object holds several commands. */

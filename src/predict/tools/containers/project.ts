@@ -94,5 +94,5 @@ export function variableOf(cx: Context, { envFiles }: Service, name: string): st
 export function interpolated(cx: Context, service: Service, value: Config): string {
   const lookUp = (name: string): string | undefined =>
     name === 'PWD' ? service.directory : variableOf(cx, service, name);
-  return substituted(String(value.value ?? ''), lookUp);
+  return substituted(value.scalar, lookUp);
 }

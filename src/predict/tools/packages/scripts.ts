@@ -23,8 +23,8 @@ function runnerVariables({ cx, args }: Session, owner: Package | undefined): Rec
   variables.npm_package_name = owner.name;
   variables.npm_package_version = owner.manifest.get('version').string ?? '';
   variables.npm_package_json = owner.manifest.file.path;
-  for (const [key, { value }] of owner.manifest.get('config').entries) {
-    variables[`npm_package_config_${key}`] = String(value);
+  for (const [key, { scalar }] of owner.manifest.get('config').entries) {
+    variables[`npm_package_config_${key}`] = scalar;
   }
   return variables;
 }

@@ -53,7 +53,7 @@ export function fromConfig(
     const keys = keysOf(name);
     const found = config.get(...keys);
     if (!found.exists || keys.length === 0) return undefined;
-    const values = found.items.map(({ value }) => expand(String(value)));
+    const values = found.items.map(({ scalar }) => expand(scalar));
     return { values, isUsers, place: found.withoutValue };
   };
 }

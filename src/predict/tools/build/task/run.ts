@@ -39,7 +39,7 @@ function resolved(cx: Context, entry: Config, scope: Variables): string {
       .capture((inner) => inner.shell(render(command.string ?? '', scope)))
       .replace(/\n$/, '');
   if (Array.isArray(entry.value)) return entry.strings.map((item) => render(item, scope)).join(' ');
-  return typeof entry.value === 'object' && entry.exists ? OPAQUE : render(String(entry.value ?? ''), scope);
+  return typeof entry.value === 'object' && entry.exists ? OPAQUE : render(entry.scalar, scope);
 }
 
 function define(cx: Context, variables: Config | undefined, scope: Scope): void {

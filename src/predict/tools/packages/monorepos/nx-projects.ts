@@ -114,7 +114,7 @@ export class NxWorkspace {
         .replaceAll('{workspaceRoot}', '.')
         .replaceAll('{projectRoot}', relative(cx.cwd, owner.directory) || '.')
         .replaceAll('{projectName}', owner.name);
-    const variables = option('env')?.entries.map(([key, { value }]) => [key, String(value)]) ?? [];
+    const variables = option('env')?.entries.map(([key, { scalar }]) => [key, scalar]) ?? [];
     const runner = cx.withPath([cx.path('node_modules/.bin')]).in(filled(option('cwd')?.string) || '.');
     for (const item of commands) {
       const command = item.string === undefined ? item.get('command') : item;
