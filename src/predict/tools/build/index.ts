@@ -8,11 +8,17 @@ import { cmake } from './cmake/cmake.ts';
 import { ctest } from './cmake/ctest.ts';
 import { generators } from './generators.ts';
 import { go, gofmt } from './go/go.ts';
-import { javac } from './javac.ts';
 import { just } from './just/just.ts';
+import { gradle } from './jvm/gradle.ts';
+import { java } from './jvm/java.ts';
+import { javac } from './jvm/javac.ts';
+import { maven } from './jvm/maven.ts';
 import { make } from './make.ts';
 import { meson } from './meson.ts';
 import { ninja } from './ninja.ts';
+import { bundler, gem } from './ruby/gems.ts';
+import { rails, rspec, rubocop } from './ruby/programs.ts';
+import { rake } from './ruby/rake.ts';
 import { rustc } from './rustc.ts';
 import { task } from './task/task.ts';
 
@@ -34,6 +40,15 @@ export const tools: readonly Tool[] = [
   ccache,
   rustc,
   javac,
+  java,
+  maven,
+  gradle,
+  bundler,
+  gem,
+  rake,
+  rails,
+  rspec,
+  rubocop,
   ...binutils,
   ...generators,
 ];

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { Arguments } from '../arguments.ts';
-import { defineTool } from '../define.ts';
-import { produce, withResponseFiles } from './toolchain.ts';
+import { Arguments } from '../../arguments.ts';
+import { defineTool } from '../../define.ts';
+import { produce, withResponseFiles } from '../toolchain.ts';
 
 const VALUES = `-d -s -h -cp -classpath --class-path -sourcepath --source-path -p --module-path -m --module -encoding -source
   --source -target --target --release -processor -processorpath --processor-path --add-modules`;
