@@ -1,7 +1,9 @@
+import vm from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../src/predict/budget.ts';
 import { FETCHED, OPAQUE, PLAIN, SECRET } from '../../src/predict/holes.ts';
-import { follow } from '../../src/predict/predict.ts';
+import { predict } from '../../src/predict/predict.ts';
 import { namesIn } from '../../src/predict/tools/arguments.ts';
 import { FAMILIES } from '../../src/predict/tools/index.ts';
 import { redactor } from '../../src/record/redact.ts';
@@ -57,15 +59,16 @@ function mutate(given, { kind, at, length, piece, value }) {
 /** Each way in which a prediction, or the redaction of it, crashed or ran to the deadline. */
 function failuresOf(command, { workspace, env }, extra) {
   const snapshot = new Snapshot({ ...env, ...extra }, KEY);
-  const start = (cx) => {
-    cx.shell(command);
-    redactor([])([command, cx.analysis.report.findings]);
-    cx.analysis.budget.spend();
-  };
-  const { unknowns } = follow(start, { snapshot, places: findPlaces(snapshot, workspace), cwd: workspace });
-  return unknowns.filter(
-    ({ code, detail }) => code === 'INTERNAL_ERROR' || (code === 'BUDGET' && /took over/.test(detail)),
-  );
+  const places = findPlaces(snapshot, workspace);
+  const setting = { snapshot, places, cwd: workspace, deadlineMs: Number.POSITIVE_INFINITY };
+  const work = () => redactor([])({ command, ...predict(command, setting) });
+  try {
+    // Unlike the predictor's own deadline, this one also stops a regular expression that is backtracking.
+    const { unknowns } = vm.runInNewContext('work()', { work }, { timeout: LIMITS.deadlineMs });
+    return unknowns.filter(({ code }) => code === 'INTERNAL_ERROR').map(({ detail }) => detail);
+  } catch (error) {
+    return [error.message];
+  }
 }
 
 const abridged = (input) => JSON.stringify(input).replace(/(.{1,48}?)\1{20,}/g, '$1$1…');
@@ -80,7 +83,7 @@ function fuzz({ run, given = {}, env = {} }, seed) {
     if (file) world.put({ [file]: input });
     const failures = failuresOf(file ? run : input, world, env);
     if (file) world.put({ [file]: given[file] });
-    return failures.map(({ detail }) => `${detail} <- ${file ? `${run} with ${file}: ` : ''}${abridged(input)}`);
+    return failures.map((cause) => `${cause} <- ${file ? `${run} with ${file}: ` : ''}${abridged(input)}`);
   });
 }
 
