@@ -13,6 +13,9 @@ import { runStatements } from './statements.ts';
 import type { Parameter } from './syntax/nodes.ts';
 import { bodyOf } from './syntax/outline.ts';
 
+/** Calls this near the entry decide what the program does, so one deep library call must not starve them. */
+const SHALLOW = 4;
+
 /** Follows calls. */
 export class Caller {
   readonly #machine: Machine;
@@ -103,11 +106,12 @@ export class Caller {
     return self;
   }
 
-  /** When the budget is low, what is left of it goes to the entry's own functions and to those that name an effect. */
+  /** When the budget is low, what is left goes to functions near the entry and to those that name an effect. */
   #isWorthFollowing({ code, scope: { module } }: Func): boolean {
     const machine = this.#machine;
     if (!machine.isLow || module.isEntry || !('limit' in code) || this.#budget.hasEffects(code)) return true;
-    if (!machine.isEmpty && mayAct(module.text.slice(code.start, code.limit))) return true;
+    const isShallow = machine.crossings.length <= SHALLOW && !machine.loader.isImportingOverBudget;
+    if (!machine.isEmpty && (isShallow || mayAct(module.text.slice(code.start, code.limit)))) return true;
     machine.leaveOut('some Python functions were');
     return false;
   }

@@ -2,9 +2,6 @@ import { mayAct } from './hints.ts';
 import { Func, type Scope } from './objects.ts';
 import { type Block, limitOf } from './syntax/outline.ts';
 
-/** Imports get this much of the parser's work, in characters, before their statements must name an effect to run. */
-const EAGER_CHARACTERS = 8000;
-
 const ASSIGNMENT = /^(\w+)\s*(?::[^=\n]*)?=(?!=)(?!\s*\w+\s*=[^=])/;
 const CALL = /[\w\])]\(/;
 
@@ -26,12 +23,13 @@ export function isPutOff(block: Block, scope: Scope): boolean {
   const { machine, module } = scope;
   if (['def', 'class', 'try'].includes(block.keyword)) return false;
   const text = module.text.slice(block.start, limitOf(block));
-  const isEager = machine.parsed < EAGER_CHARACTERS && !machine.isLow;
+  const isEager = !scope.owner && !machine.isLow;
   if (block.keyword === '' ? /^(import|from)\b/.test(text) : /\bimport\b/.test(text)) return false;
-  if (CALL.test(text) && (isEager || mayAct(text) || callsActingFunction(text, scope))) return false;
+  const hasCall = CALL.test(text) && !/^[ru]?['"]/.test(text);
+  if (hasCall && (isEager || mayAct(text) || callsActingFunction(text, scope))) return false;
   const name = block.keyword === '' ? ASSIGNMENT.exec(text)?.[1] : undefined;
-  if (name === undefined && (isEager || mayAct(text))) return false;
-  if (CALL.test(text) && !/^[ru]?['"]/.test(text)) machine.leaveOut('some Python statements that name no effect were');
+  if (name === undefined && (!machine.isLow || mayAct(text))) return false;
+  if (hasCall && machine.isLow) machine.leaveOut('some Python statements that name no effect were');
   if (name === undefined) return true;
   scope.assignLazily(name, () => {
     machine.site = { module, node: block };

@@ -58,11 +58,16 @@ export class Machine extends Reader {
   }
 
   override get isLow(): boolean {
-    return super.isLow || this.parsed > PARSED.generous;
+    return super.isLow || this.parsed > PARSED.generous || this.loader.isImportingOverBudget;
   }
 
   override get isEmpty(): boolean {
     return super.isEmpty || this.parsed > PARSED.calls;
+  }
+
+  /** Parsing and evaluation on one scale: a step takes about as long as a character. */
+  get work(): number {
+    return this.parsed + this.steps;
   }
 
   get isDeep(): boolean {

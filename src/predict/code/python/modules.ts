@@ -12,6 +12,8 @@ const MAX_MODULES = 3000;
 const MAX_IMPORTED_CHARACTERS = 16 * 1024 * 1024;
 /** Imports that lie deeper than this in others run afterwards. */
 const MAX_IMPORT_DEPTH = 12;
+/** What all imports together may do before their statements must name an effect to run. */
+const IMPORT_WORK = 15_000;
 const INSTALLED = /\/(site|dist)-packages(\/|$)/;
 /** The interpreter has these before it looks at `sys.path`. */
 const PRELOADED = /^(sys|os|io|abc|codecs|time|builtins|site|stat)$/;
@@ -26,6 +28,8 @@ export class Loader {
   readonly #waiting: Module[] = [];
   #characters = 0;
   #depth = 0;
+  #importWork = 0;
+  #workAtImport = 0;
   /** `sys.path`, less the interpreter's own directories. */
   readonly searchPath: List;
   main: Module | undefined;
@@ -39,6 +43,10 @@ export class Loader {
 
   get modules(): Module[] {
     return [...this.#modules.values()];
+  }
+
+  get isImportingOverBudget(): boolean {
+    return this.#depth > 0 && this.#importWork + this.#machine.work - this.#workAtImport > IMPORT_WORK;
   }
 
   searchFirst(directory: string): void {
@@ -126,9 +134,9 @@ export class Loader {
     module.load = () => {
       module.load = undefined;
       machine.step();
-      this.#depth++;
+      if (this.#depth++ === 0) this.#workAtImport = machine.work;
       machine.nested(() => void runStatements(outline(module.text), module.scope));
-      this.#depth--;
+      if (--this.#depth === 0) this.#importWork += machine.work - this.#workAtImport;
     };
     if (this.#depth >= MAX_IMPORT_DEPTH || machine.isDeep) this.#waiting.push(module);
     else module.load();

@@ -9,7 +9,7 @@ import { Class, Instance, isDict, isTrue, Manager, Super } from '../objects.ts';
 import { chained, itemsOf } from '../operators.ts';
 import { merged } from './collections.ts';
 import { Call, type Models } from './model.ts';
-import { stringOf } from './strings.ts';
+import { dedented, stringOf } from './strings.ts';
 
 const MAX_RANGE = 8;
 
@@ -132,7 +132,7 @@ export const BUILT_INS: Models = {
   'property classmethod staticmethod': () => OPAQUE,
   'functools.partial': partial,
   'functools.wraps': () => new Native<Call>('wraps', ({ args }) => args[0]),
-  'asyncio.{run,create_task,wait_for} contextlib.closing copy.{copy,deepcopy} textwrap.dedent functools.update_wrapper':
+  'asyncio.{run,create_task,wait_for} contextlib.closing copy.{copy,deepcopy} functools.update_wrapper':
     ({ args }) => args[0],
   'typing.cast': ({ args }) => args[1],
   'contextlib.ExitStack().enter_context'({ args: [manager] }) {
@@ -166,6 +166,7 @@ export const BUILT_INS: Models = {
   'base64.{b64,urlsafe_b64,standard_b64,b32,b16,b85,a85}decode base64.decodebytes binascii.{unhexlify,a2b_base64} bytes.fromhex marshal.loads':
     (call) => derived(DECODED, call.taint),
   'codecs.decode': (call) => (/rot|hex|base64|zlib/i.test(call.text(1)) ? derived(DECODED, call.taint) : call.args[0]),
+  'textwrap.dedent': (call) => dedented(call.text(0)),
   'shlex.split': (call) => each(call.args[0], (text) => new List(splitWords(textOf(text)))),
   'shlex.quote': (call) => shellQuoted(call.text(0)),
   'shlex.join': ({ args }) => itemsOf(args[0]).items.map(textOf).map(shellQuoted).join(' '),

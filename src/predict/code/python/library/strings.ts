@@ -51,6 +51,12 @@ function stripped(text: string, call: Call, sides: readonly ('start' | 'end')[])
   return text.slice(start, end);
 }
 
+export function dedented(text: string): string {
+  const margins = text.match(/^[ \t]*(?=\S)/gm) ?? [];
+  const width = margins.reduce((least, margin) => Math.min(least, margin.length), text.length);
+  return text.replace(/^[ \t]+/gm, (margin) => margin.slice(width));
+}
+
 function split(text: string, call: Call, fromEnd: boolean): Value {
   const [separator, most] = [call.arg(0, 'sep'), call.arg(1, 'maxsplit')];
   const glue = separator === undefined ? ' ' : textOf(separator);

@@ -17,7 +17,7 @@ export interface Block {
 }
 
 const HEADER =
-  /@|(?:async\s+)?(if|elif|else|while|for|try|except|finally|with|def|class|(?:match|case)(?!\s*[=:.,]))(?![\w\u0080-\uffff])/y;
+  /@|(?:async\s+)?(if|elif|else|while|for|try|except|finally|with|def|class|(?:match|case)(?!\s*([=:,]|\.[^.\d])))(?![\w\u0080-\uffff])/y;
 const CLAUSES = ['elif', 'else', 'except', 'finally'];
 /** Python itself refuses more. */
 const MAX_INDENTS = 100;
