@@ -9,14 +9,20 @@ import type { Call } from './library/model.ts';
 import { Mocks } from './mocks.ts';
 import { Loader } from './modules.ts';
 import type { Func, Module, Scope } from './objects.ts';
+import { type Spending, spendingOf } from './spending.ts';
 import { type Node, UNKNOWN } from './syntax/nodes.ts';
 import { parseStatement } from './syntax/parse.ts';
 import { runTests } from './tests.ts';
 
-/** Characters parsed. Past the first limit only code that names an effect is followed, and past the last, none. */
+/**
+ * Characters parsed. Past `generous`, a function must name an effect to be followed, and past `calls` only the entry's
+ * own are. Past `statements`, a statement must name one to be parsed, and past `all` none is.
+ */
 const PARSED = { generous: 40_000, calls: 120_000, statements: 250_000, all: 500_000 } as const;
 /** What starting the parser on a statement costs, in characters. */
 const PARSE_OVERHEAD = 10;
+/** The same limits for the work of all processes together. */
+const TOTAL_WORK = { generous: 300_000, calls: 450_000, statements: 600_000, all: 900_000 } as const;
 const MAX_NESTING = 60;
 
 export interface HandlerCall {
@@ -39,6 +45,7 @@ export interface ProcessOptions {
 /** One Python process, followed by abstract interpretation. */
 export class Machine extends Reader {
   readonly handlers: Handlers;
+  readonly spending: Spending;
   readonly loader: Loader;
   readonly caller = new Caller(this);
   readonly mocks = new Mocks(this);
@@ -46,28 +53,28 @@ export class Machine extends Reader {
   readonly registered: { readonly mark: Call; readonly func: Func }[] = [];
   /** The statement that is running. */
   site: Place;
-  parsed = 0;
-  readonly #nodes = new Map<string, Node>();
+  #parsed = 0;
   #nesting = 0;
 
   constructor(cx: Context, { args = [], searchPath = [], handlers = {} }: ProcessOptions) {
     super(cx, args);
     this.handlers = handlers;
+    this.spending = spendingOf(cx);
     this.loader = new Loader(this, searchPath);
     this.site = { module: this.loader.inline(''), node: { start: 0, end: 0 } };
   }
 
   override get isLow(): boolean {
-    return super.isLow || this.parsed > PARSED.generous || this.loader.isImportingOverBudget;
+    return super.isLow || this.#isPast('generous') || this.loader.isImportingOverBudget;
   }
 
   override get isEmpty(): boolean {
-    return super.isEmpty || this.parsed > PARSED.calls;
+    return super.isEmpty || this.#isPast('calls');
   }
 
   /** Parsing and evaluation on one scale: a step takes about as long as a character. */
   get work(): number {
-    return this.parsed + this.steps;
+    return this.#parsed + this.steps;
   }
 
   get isDeep(): boolean {
@@ -85,27 +92,45 @@ export class Machine extends Reader {
   }
 
   parse(text: string): Node {
-    const known = this.#nodes.get(text);
+    const known = this.spending.nodes.get(text);
     if (known) return known;
-    const total = this.parsed + text.length + PARSE_OVERHEAD;
-    if (total > PARSED.statements && (total > PARSED.all || !mayAct(text))) {
+    const cost = text.length + PARSE_OVERHEAD;
+    if (this.#isPast('statements', cost) && (this.#isPast('all', cost) || !mayAct(text))) {
       this.leaveOut('some statements in a large amount of Python were');
       return UNKNOWN;
     }
-    this.parsed = total;
+    this.#parsed += cost;
+    this.spending.work += cost;
     const { node, isWhole } = parseStatement(text);
     if (!isWhole) this.here.unknown('UNREADABLE', 'part of a Python statement was not understood', false);
-    this.#nodes.set(text, node);
+    this.spending.nodes.set(text, node);
     return node;
   }
 
   evaluate(node: Node, scope: Scope): Value {
     this.step();
+    this.spending.work++;
     return evaluate(node, scope);
   }
 
   runTests(module: Module | undefined): void {
     runTests(this, module);
+  }
+
+  /** Returns a function that runs work as a part of the present statement, when a `yield` elsewhere hands back. */
+  bookmark(): (work: () => void) => void {
+    const [site, crossings] = [this.site, [...this.crossings]];
+    return (work) => {
+      const [inner, innerCrossings] = [this.site, this.crossings.splice(0, Infinity, ...crossings)];
+      this.site = site;
+      work();
+      this.crossings.splice(0, Infinity, ...innerCrossings);
+      this.site = inner;
+    };
+  }
+
+  #isPast(limit: keyof typeof PARSED, more = 0): boolean {
+    return this.#parsed + more > PARSED[limit] || this.spending.work + more > TOTAL_WORK[limit];
   }
 
   /** Runs a call, an import or a statement that was put off, and comes back to the present statement. */

@@ -8,8 +8,8 @@ import { Module } from './objects.ts';
 import { runStatements } from './statements.ts';
 import { firstError, outline } from './syntax/outline.ts';
 
-const MAX_MODULES = 3000;
-const MAX_IMPORTED_CHARACTERS = 16 * 1024 * 1024;
+const MAX_MODULES = 4000;
+const MAX_IMPORTED_CHARACTERS = 24 * 1024 * 1024;
 /** Imports that lie deeper than this in others run afterwards. */
 const MAX_IMPORT_DEPTH = 12;
 /** What all imports together may do before their statements must name an effect to run. */
@@ -26,7 +26,6 @@ export class Loader {
   readonly #modules = new Map<string, Module>();
   readonly #located = new Map<string, string | undefined>();
   readonly #waiting: Module[] = [];
-  #characters = 0;
   #depth = 0;
   #importWork = 0;
   #workAtImport = 0;
@@ -120,16 +119,18 @@ export class Loader {
   /** Imports a file. Its statements run as they are needed. */
   load(path: string): Module | undefined {
     const machine = this.#machine;
+    const { spending } = machine;
     const known = this.#modules.get(path);
     if (known) return known;
-    if (this.#modules.size >= MAX_MODULES || this.#characters > MAX_IMPORTED_CHARACTERS) {
+    if (spending.modules >= MAX_MODULES || spending.importedCharacters > MAX_IMPORTED_CHARACTERS) {
       machine.leaveOut(`imports past ${MAX_MODULES} modules or ${MAX_IMPORTED_CHARACTERS >> 20} MiB were`);
       return undefined;
     }
     const text = readSource(machine.cx, path)?.text ?? '';
     const module = this.#make({ path, text }, basename(isPackage(path) ? dirname(path) : path, '.py'), false);
     this.#modules.set(path, module);
-    this.#characters += text.length;
+    spending.modules++;
+    spending.importedCharacters += text.length;
     module.scope.isLazy = true;
     module.load = () => {
       module.load = undefined;

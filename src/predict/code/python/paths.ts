@@ -27,7 +27,7 @@ export function pathProperty(path: string, name: string): Value {
   if (name === 'name') return nameOf(path);
   if (name === 'stem') return withoutSuffix(nameOf(path));
   if (name === 'suffix') return suffixOf(path);
-  if (name === 'path' && !isKnown(path)) return path;
+  if (name === 'strpath' || (name === 'path' && !isKnown(path))) return path;
   if (name !== 'parents') return undefined;
   const parents = [directoryOf(path)];
   while (parents.length < MAX_PARENTS) parents.push(directoryOf(parents.at(-1) as string));

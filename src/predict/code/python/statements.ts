@@ -1,7 +1,7 @@
 import { OPAQUE } from '../../holes.ts';
 import { type Exit, pastLoop } from '../branches.ts';
 import { equals } from '../operators.ts';
-import { External, optionsOf, type Value } from '../values.ts';
+import { Bag, External, optionsOf, type Value } from '../values.ts';
 import { define } from './definitions.ts';
 import { bind } from './expressions.ts';
 import { runImport } from './imports.ts';
@@ -106,13 +106,14 @@ function runTry(block: Block, scope: Scope): Exit {
 /** Runs `body` once inside a context manager. */
 function within(manager: Value, scope: Scope, body: (value: Value) => void): void {
   const { machine } = scope;
+  const resume = machine.bookmark();
   let hasRun = false;
   const once = (value: Value): void => {
     if (hasRun) return;
     hasRun = true;
-    machine.nested(() => void body(value));
+    resume(() => body(value));
   };
-  if (manager instanceof Instance) {
+  if (manager instanceof Instance || (manager instanceof Bag && manager.own('__enter__'))) {
     once(machine.caller.invoke(attributeOf(machine, manager, '__enter__'), []));
     machine.caller.invoke(attributeOf(machine, manager, '__exit__'), [null, null, null]);
   }

@@ -129,12 +129,13 @@ class Suite {
     }
     const fixture = this.#fixtureNamed(name, self);
     const cell = values.define(name, fixture ? OPAQUE : builtInFixture(machine, name));
+    const resume = machine.bookmark();
     let hasGoneOn = false;
     const goOn = (value: Value): void => {
       if (hasGoneOn) return;
       hasGoneOn = true;
       cell.value = value;
-      this.#provide(rest, values, self, then);
+      resume(() => this.#provide(rest, values, self, then));
     };
     const wanted = fixture ? this.#wantedBy(fixture, self) : [];
     this.#provide(wanted, values, self, () => {

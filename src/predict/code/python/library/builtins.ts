@@ -132,8 +132,8 @@ export const BUILT_INS: Models = {
   'property classmethod staticmethod': () => OPAQUE,
   'functools.partial': partial,
   'functools.wraps': () => new Native<Call>('wraps', ({ args }) => args[0]),
-  'asyncio.{run,create_task,wait_for} contextlib.closing copy.{copy,deepcopy} functools.update_wrapper':
-    ({ args }) => args[0],
+  'asyncio.{run,create_task,wait_for} contextlib.closing copy.{copy,deepcopy} functools.update_wrapper': ({ args }) =>
+    args[0],
   'typing.cast': ({ args }) => args[1],
   'contextlib.ExitStack().enter_context'({ args: [manager] }) {
     let entered: Value = manager;

@@ -2,7 +2,7 @@ import type { Context } from '../../../context.ts';
 import { carries, derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
 import { exists, move, randomName, tempDirectory, writeText } from '../../files.ts';
 import { tableOf } from '../../table.ts';
-import { External, isUnknown, List, oneOf, optionsOf, textOf, type Value } from '../../values.ts';
+import { Bag, External, isUnknown, List, Native, oneOf, optionsOf, textOf, type Value } from '../../values.ts';
 import { joined, nameOf } from '../paths.ts';
 import { HANDLES, handleFor, read } from './handles.ts';
 import type { Call, Model, Models } from './model.ts';
@@ -79,8 +79,11 @@ export const FILES: Models = {
   [`os.{rename,renames,replace} ${PATH}.{rename,replace}`]: onPair(move),
   'os.symlink': onPair((cx, target, path) => cx.link(target, path)),
   [`${PATH}.symlink_to`]: onPair((cx, path, target) => cx.link(target, path)),
-  'tempfile.{mkdtemp,TemporaryDirectory} tmp_path_factory.mktemp tmpdir_factory.mktemp': (call) =>
-    makeTemporary(call, true),
+  'tempfile.mkdtemp tmp_path_factory.mktemp tmpdir_factory.mktemp': (call) => makeTemporary(call, true),
+  'tempfile.TemporaryDirectory'(call) {
+    const name = makeTemporary(call, true);
+    return new Bag({ name, __enter__: new Native('enter', () => name) });
+  },
   'tempfile.mkstemp': (call) => new List([PLAIN, makeTemporary(call, false)]),
   'tempfile.NamedTemporaryFile': (call) => handleFor(call, [makeTemporary(call, false)], 'w'),
   'tarfile.open zipfile.ZipFile': openArchive,
@@ -131,6 +134,8 @@ export function callOnPath(path: string, name: string, call: Call): Value {
   if (name === 'replace' && call.args.length !== 1) return undefined;
   if (isUnknown(path) && /^(replace|rename|open|resolve|walk|touch)$/.test(name) && call.text(0) !== 'w')
     return undefined;
+  // pytest's `tmpdir` joins paths with `join`, where no text that starts with a directory is a separator.
+  if (name === 'join' && /^\/./.test(path)) return joined([path, ...call.args.map(textOf)]);
   if (SAVERS.has(name)) return save(call);
   const model = pathMethods.get(`${PATH}.${name}`);
   if (!model) return undefined;
