@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findsOf, makeWorld } from '../support/world.ts';
 
@@ -49,6 +50,11 @@ cases('values', [
   ],
   ['for i in range(100): save(f"out/{i:03d}.txt")', ['write out/*.txt']],
   ['for p in Path("src").rglob("*.py"): p.write_text(p.read_text())', ['write src/**/*.py']],
+  [
+    'import re\nsave(re.sub(r"(?P<n>\\d+)$", r"<\\g<n>>", "a1")); save(re.compile("B", re.I | re.M).sub("c", "bb", 1))',
+    ['write a<1>', 'write cb'],
+  ],
+  ['import re\nsave(re.sub("(a+)+b", "", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"))', COMPUTED],
   ['import yaml\nsave(yaml.safe_load(open("c.yml"))["out"])', COMPUTED],
   ['def f():\n  global n\n  n = "b"\nn = "a"\nf()\nsave(n)', ['write b']],
 ]);
@@ -65,6 +71,10 @@ cases('only reached code counts', [
   ['match sys.argv[1]:\n  case "a": save("a")\n  case "b": save("b")\n  case _: save("c")', ['write b'], withArgs('b')],
   ['def f(a, /, b="b", *c, d, **e): save(a + b + d + e["z"])\nf("a", d="d", **{"z": "z"})', ['write abdz']],
   ['def f(n): return f(n + 1)\nf(0); save("a")', ['write a']],
+  [
+    'import dataclasses\n@dataclasses.dataclass\nclass C:\n  a: str\n  b: str = "b"\nc = C("a"); save(c.a + c.b)',
+    ['write ab'],
+  ],
   ['import asyncio\nasync def f(): save("a")\nasyncio.run(f())', ['write a']],
   ['import threading\nthreading.Thread(target=save, args=("a",)).start()', ['write a']],
   [
@@ -232,6 +242,7 @@ describe('syntax', () => {
     `x = f"{"a" + f'{1:>{2}}'} {{ {\n  2 # it's\n}"`,
     'with (open("r") as (a, b), open("s") as c.d): pass',
     'match = 1; case = [1.]\nmatch (match)\nx = lambda a, /: (yield)',
+    'match ...:\n  case _: pass',
     'try: pass\nexcept* (A, B): pass',
     'if x := 1: y: int = \\\n 2',
     '\ufeffif 1:\r\n\tdéjà = """\r\n#"""\r\n\f',
@@ -242,6 +253,19 @@ describe('syntax', () => {
   test('what the parser rejects does not ask, and the rest is read', async () => {
     expect(await run('x = y[*z]\nopen("a", "w")')).toEqual(['unknown UNREADABLE', 'write a']);
   });
+});
+
+test('no run of tokens makes the reader fail', async () => {
+  const words =
+    `def class if else for in while with as try except lambda yield return import from match case not del global
+    a b f self os open print 1 -1 "s" f"{a}" ( ) [ ] { } (a) () , , . : : = = * ** + % @ ; '`.split(/\s+/);
+  const token = fc.constantFrom(...words, '\n', '\n', '\n', '\n  ');
+  const { put, explain } = makeWorld();
+  const property = fc.asyncProperty(fc.array(token, { minLength: 20, maxLength: 60 }), async (tokens) => {
+    put({ 'main.py': 'import lib\nlib.a; lib.f()', 'lib.py': tokens.join(' ').replaceAll('\n ', '\n') });
+    expect(findsOf(await explain('python3 main.py; python3 lib.py'))).not.toContain('unknown INTERNAL_ERROR');
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 describe('code in the request', () => {
@@ -264,6 +288,12 @@ describe('large projects', () => {
     const given = { ...Object.fromEntries(modules), 'm300.py': `\n${WRITER}`, 'main.py': 'import m0, m300\nm300.go()' };
     const { effects } = await makeWorld(given).explain('python3 main.py');
     expect(effects.find(({ op }) => op === 'write').via.map(({ line }) => line)).toEqual([2, 2]);
+  });
+
+  test('a program that starts Python many times ends within the bounds', async () => {
+    const modules = Array.from({ length: 200 }, (_, n) => [`m${n}.py`, `import m${n + 1}`]);
+    const code = `import os\nfor a in "${'a '.repeat(30)}".split(): os.system("python3 m0.py")\nopen("a", "w")`;
+    expect(await run(code, { given: Object.fromEntries(modules) })).toEqual(['unknown BUDGET', 'write a']);
   });
 
   test('past the bounds, code that names an effect is still followed, and nothing asks', async () => {

@@ -98,11 +98,7 @@ export class Caller {
     const self = new Instance(type);
     const hasOwn = ancestry(type).some((base) => base instanceof Class && base.scope.cells.has('__init__'));
     if (hasOwn) this.call(attributeOf(this.#machine, self, '__init__'), call);
-    // Data classes and their kin take their fields as keywords.
-    else for (const [name, { value }] of call.keywords.cells) self.define(name, value);
-    if (!hasOwn && call.args.length > 0) {
-      for (const name of type.scope.cells.keys()) if (isField(type, name)) self.define(name, OPAQUE);
-    }
+    else fillFields(self, call);
     return self;
   }
 
@@ -148,4 +144,10 @@ export class Caller {
   }
 }
 
-const isField = (type: Class, name: string): boolean => !(type.scope.cells.get(name)?.value instanceof Func);
+/** Data classes and their kin take their annotated names as parameters. */
+function fillFields(self: Instance, { args, keywords }: Call): void {
+  const classes = ancestry(self.type).filter((type) => type instanceof Class);
+  const fields = [...new Set(classes.reverse().flatMap((type) => type.fields))];
+  for (const [index, name] of fields.slice(0, args.length).entries()) self.define(name, args[index]);
+  for (const [name, { value }] of keywords.cells) self.define(name, value);
+}

@@ -2,7 +2,7 @@ import { Definition, External, List, Native, optionsOf, type Value } from '../va
 import { callFrom } from './expressions.ts';
 import { Call } from './library/model.ts';
 import { Class, type Decorated, Func, type Scope } from './objects.ts';
-import type { Block } from './syntax/outline.ts';
+import { type Block, bodyOf } from './syntax/outline.ts';
 
 type RunBody = (block: Block, scope: Scope) => unknown;
 
@@ -28,6 +28,7 @@ function decorate(value: Value, made: Decorated, { start, end }: Block, scope: S
 
 function makeClass(name: string, header: string, block: Block, scope: Scope, runBody: RunBody): Class {
   const { machine } = scope;
+  const { text } = scope.module;
   const node = header.includes('(') ? machine.parse(`_${header.slice(header.indexOf('('))}`) : undefined;
   const bases = node?.type === 'call' ? callFrom(node.parts, scope).args.flatMap(optionsOf) : [];
   const useful = bases.filter(
@@ -37,6 +38,10 @@ function makeClass(name: string, header: string, block: Block, scope: Scope, run
   made.scope.isLazy = true;
   made.load = () => {
     made.load = undefined;
+    for (const { keyword, start, end } of bodyOf(text, block)) {
+      const field = keyword === '' ? /^(\w+)\s*:/.exec(text.slice(start, end))?.[1] : undefined;
+      if (field) made.fields.push(field);
+    }
     machine.nested(() => void runBody(block, made.scope));
   };
   return made;

@@ -21,7 +21,7 @@ import type { Machine } from './machine.ts';
 import { Class, Func, Instance, isDict, Module, Super } from './objects.ts';
 import { pathProperty } from './paths.ts';
 
-const MAX_NAME_LENGTH = 120;
+export const MAX_NAME_LENGTH = 120;
 const MAX_ANCESTORS = 32;
 
 export function externalNamed(machine: Machine, name: string, held?: Value): Value {

@@ -149,6 +149,8 @@ export class Func extends Decorated {
 
 export class Class extends Decorated {
   readonly bases: readonly Single[];
+  /** The names that its body annotates, in order. */
+  readonly fields: string[] = [];
   /** Runs its body, if that has not happened yet. */
   load: (() => void) | undefined;
 

@@ -62,7 +62,9 @@ function contains(machine: Machine, container: Value, item: Value): boolean | un
 }
 
 function combine(machine: Machine, operator: string, left: Single, right: Single): Value {
-  if (typeof left === 'number' && typeof right === 'number') return ARITHMETIC[operator]?.(left, right) ?? PLAIN;
+  if (typeof left === 'number' && typeof right === 'number') {
+    return operator === '|' ? left | right : (ARITHMETIC[operator]?.(left, right) ?? PLAIN);
+  }
   if (/^[<>]=?$/.test(operator)) return PLAIN;
   if (operator === '+' && (left instanceof List || right instanceof List)) return chained([left, right].map(itemsOf));
   if (operator === '|' && isDict(left)) {

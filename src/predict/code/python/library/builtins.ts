@@ -87,7 +87,7 @@ export function jsonOf({ machine, args: [value] }: Call): string {
   return isEnvironment(value) ? textOf(stringOf(machine, value)) : JSON.stringify(toData(value));
 }
 
-export const contentOf = (call: Call): Value =>
+const contentOf = (call: Call): Value =>
   call.machine.caller.callMethod(call.args[0], 'read', new Call(call.machine, new List([])));
 
 const POOLS = 'concurrent.futures.{Thread,Process}PoolExecutor()';
@@ -160,7 +160,7 @@ export const BUILT_INS: Models = {
   'json.dumps': jsonOf,
   '{yaml,toml,tomllib,tomli,pickle}.{load,safe_load} csv.{reader,DictReader}': (call) =>
     derived(textOf(contentOf(call))),
-  '{yaml,toml,tomllib,tomli,pickle}.{loads,dumps} {zlib,gzip,bz2,lzma}.{compress,decompress} re.{sub,subn,findall,search,match} ast.literal_eval io.{StringIO,BytesIO} pprint.pformat':
+  '{yaml,toml,tomllib,tomli,pickle}.{loads,dumps} {zlib,gzip,bz2,lzma}.{compress,decompress} ast.literal_eval io.{StringIO,BytesIO} pprint.pformat':
     (call) => call.taint,
   'base64.{b64,urlsafe_b64,b32,b16}encode urllib.parse.{quote,quote_plus,urlencode}': (call) => plainFrom(call.taint),
   'base64.{b64,urlsafe_b64,standard_b64,b32,b16,b85,a85}decode base64.decodebytes binascii.{unhexlify,a2b_base64} bytes.fromhex marshal.loads':

@@ -1,7 +1,7 @@
 import { isSecretName } from '../../../../effects/secrets.ts';
 import { OPAQUE, PLAIN } from '../../../holes.ts';
 import { isEnvironment } from '../../environment.ts';
-import { Bag, each, entriesOf, isNullish, List, listOf, oneOf, optionsOf, taintOf, type Value } from '../../values.ts';
+import { Bag, entriesOf, isNullish, List, listOf, oneOf, optionsOf, taintOf, type Value } from '../../values.ts';
 import { copyInto, lookUp, setItem } from '../members.ts';
 import { itemsOf } from '../operators.ts';
 import type { Call } from './model.ts';
@@ -76,7 +76,7 @@ export function callOnDict(dict: Bag, name: string, call: Call): Value {
     case 'values': {
       const { items, isExact } = entries(dict, call);
       return new List(
-        items.map((pair) => each(pair, (option) => listOf(option).items[1])),
+        items.map((pair) => listOf(pair).items[1]),
         isExact,
       );
     }

@@ -17,7 +17,7 @@ class Parser extends Bag {
   constructor() {
     super();
     const methods: Models = {
-      'add_argument add_option': (call) => this.#declared.push(declaredBy(call)),
+      add_argument: (call) => this.#declared.push(declaredBy(call)),
       'add_argument_group add_mutually_exclusive_group': () => this,
       add_subparsers: (call) => {
         this.#commandName = textOf(call.keyword('dest') ?? '');

@@ -57,11 +57,12 @@ const save: Model = (call) => {
 };
 
 /** Methods that write a file, whichever library's object they are called on. */
-export const SAVERS = new Map(
-  'savefig to_csv to_excel to_parquet to_json to_pickle to_html to_feather write_csv write_parquet write_html write_image to_file save_pretrained imwrite imsave'
-    .split(' ')
-    .map((name) => [name, save]),
-);
+const SAVING =
+  /(^|\.)(savefig|to_(csv|excel|parquet|json|pickle|html|feather|file)|write_(csv|parquet|html|image)|save_pretrained|im(write|save))$/;
+const SAVING_DOCUMENT = /^(PIL|openpyxl|docx|pptx|qrcode|altair|folium)\b.*\.save$/;
+
+export const saverNamed = (name: string): Model | undefined =>
+  SAVING.test(name) || SAVING_DOCUMENT.test(name) ? save : undefined;
 
 export const FILES: Models = {
   [`${PATH}.write_{text,bytes}`]: onPath((cx, path, call) =>
@@ -90,9 +91,8 @@ export const FILES: Models = {
   'archive.extractall': (call) => extract(call, 0, textOf(call.callee?.held)),
   'shutil.unpack_archive': (call) => extract(call, 1, call.cx.read(call.text(0))),
   'shutil.make_archive': (call) => call.cx.write(`${call.text(0, 'base_name')}.${PLAIN}`) ?? OPAQUE,
-  'numpy.{save,savez,savez_compressed,savetxt} pandas.ExcelWriter PIL.Image.{open,new}().save openpyxl.{Workbook,load_workbook}().save':
-    save,
-  'torch.save joblib.dump': (call) => save(call.to(new External('save')).after([call.args[1]])),
+  'numpy.{save,savez,savez_compressed,savetxt} pandas.ExcelWriter': save,
+  'torch.save joblib.dump': (call) => save(call.after([call.args[1]])),
   'sqlite3.connect'(call) {
     const paths = call.paths(0, 'database').filter((path) => !/^$|^:memory:|^file:/.test(path));
     return new External('sqlite3.Connection', new List(paths));
@@ -136,7 +136,7 @@ export function callOnPath(path: string, name: string, call: Call): Value {
     return undefined;
   // pytest's `tmpdir` joins paths with `join`, where no text that starts with a directory is a separator.
   if (name === 'join' && /^\/./.test(path)) return joined([path, ...call.args.map(textOf)]);
-  if (SAVERS.has(name)) return save(call);
+  if (SAVING.test(name)) return save(call);
   const model = pathMethods.get(`${PATH}.${name}`);
   if (!model) return undefined;
   if (call.machine.mocks.fakeFor(`${PATH}.${name}`) !== undefined) return OPAQUE;

@@ -1,19 +1,20 @@
 import { toData } from '../../data.ts';
 import { tableOf } from '../../table.ts';
 import { Bag, contentsOf, External, List, optionsOf, type Single, type Value } from '../../values.ts';
-import { attributeOf } from '../members.ts';
+import { attributeOf, MAX_NAME_LENGTH } from '../members.ts';
 import { Class, Instance, isDict } from '../objects.ts';
 import { BUILT_INS } from './builtins.ts';
 import { CHILDREN } from './children.ts';
 import { callOnDict, callOnList } from './collections.ts';
 import { COMMANDS } from './commands.ts';
 import { EVALUATION } from './evaluation.ts';
-import { callOnPath, FILES, LOOKS, SAVERS } from './files.ts';
+import { callOnPath, FILES, LOOKS, saverNamed } from './files.ts';
 import { HANDLES } from './handles.ts';
 import type { Call, Model } from './model.ts';
 import { NETWORK } from './network.ts';
 import { OUTPUT } from './output.ts';
 import { PATHS } from './paths.ts';
+import { PATTERNS } from './patterns.ts';
 import { callService, SERVICE_CLIENT, SERVICES } from './services.ts';
 import { callOnText } from './strings.ts';
 import { fakesNetwork, TESTING } from './testing.ts';
@@ -25,14 +26,12 @@ interface Table {
   readonly packages: Set<string>;
 }
 
-const MAX_NAME_LENGTH = 120;
-
 let table: Table | undefined;
 
 export function libraryTable(): Table {
   if (table) return table;
   const acting = [CHILDREN, FILES, HANDLES, NETWORK, SERVICES];
-  const models = tableOf(BUILT_INS, COMMANDS, EVALUATION, LOOKS, OUTPUT, PATHS, TESTING, ...acting);
+  const models = tableOf(BUILT_INS, COMMANDS, EVALUATION, LOOKS, OUTPUT, PATHS, PATTERNS, TESTING, ...acting);
   const packages = new Set(
     [...models.keys()].filter((name) => name.includes('.')).map((name) => name.split('.')[0] as string),
   );
@@ -68,7 +67,7 @@ export function callExternal(call: Call): Value {
   const fake = machine.mocks.fakeFor(name);
   if (fake !== undefined) return fake instanceof External ? call.unfollowed() : machine.caller.call(fake, call);
   const { models, effects } = libraryTable();
-  const model = name.startsWith(SERVICE_CLIENT) ? callService : (models.get(name) ?? SAVERS.get(call.method));
+  const model = models.get(name) ?? (name.startsWith(SERVICE_CLIENT) ? callService : saverNamed(name));
   if (Object.hasOwn(machine.handlers, name)) handOver(call);
   else if (model) {
     if (effects.has(model)) machine.effects++;
