@@ -299,7 +299,7 @@ describe('large projects', () => {
   test('past the bounds, code that names an effect is still followed, and nothing asks', async () => {
     const functions = Array.from({ length: 3000 }, (_, n) => `def f${n}(): return [${n}, "${'x'.repeat(40)}"]`);
     const given = { 'lib.py': `${functions.join('\n')}\n${WRITER}` };
-    const calls = Array.from({ length: 1000 }, (_, n) => `lib.f${n}()`).join('\n');
+    const calls = Array.from({ length: 2000 }, (_, n) => `lib.f${n}()`).join('\n');
     expect(await run(`import lib\n${calls}\nlib.go()`, { given })).toEqual(['unknown BUDGET', 'write a']);
   });
 });

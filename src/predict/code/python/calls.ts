@@ -107,7 +107,8 @@ export class Caller {
     const machine = this.#machine;
     if (!machine.isLow || module.isEntry || !('limit' in code) || this.#budget.hasEffects(code)) return true;
     const isShallow = machine.crossings.length <= SHALLOW && !machine.loader.isImportingOverBudget;
-    if (!machine.isEmpty && (isShallow || mayAct(module.text.slice(code.start, code.limit)))) return true;
+    if (isShallow && !machine.isEmpty) return true;
+    if (!machine.isSpent && mayAct(module.text.slice(code.start, code.limit))) return true;
     machine.leaveOut('some Python functions were');
     return false;
   }

@@ -15,8 +15,8 @@ import { parseStatement } from './syntax/parse.ts';
 import { runTests } from './tests.ts';
 
 /**
- * Characters parsed. Past `generous`, a function must name an effect to be followed, and past `calls` only the entry's
- * own are. Past `statements`, a statement must name one to be parsed, and past `all` none is.
+ * Characters parsed. Past `generous`, a function must be near the entry or name an effect to be followed, and past
+ * `calls` it must name one. Past `statements`, so must the entry's own statements, and past `all` nothing is parsed.
  */
 const PARSED = { generous: 40_000, calls: 120_000, statements: 250_000, all: 500_000 } as const;
 /** What starting the parser on a statement costs, in characters. */
@@ -75,6 +75,11 @@ export class Machine extends Reader {
   /** Parsing and evaluation on one scale: a step takes about as long as a character. */
   get work(): number {
     return this.#parsed + this.steps;
+  }
+
+  /** Not even a function that names an effect is followed. */
+  get isSpent(): boolean {
+    return this.#isPast('statements');
   }
 
   get isDeep(): boolean {
