@@ -33,8 +33,13 @@ function parseJson(text: string): unknown {
 
 const PARSERS: Readonly<Record<Format, (text: string) => unknown>> = {
   json: parseJson,
+  // YAML ends a line at a lone CR too, which this parser does not.
   yaml: (text) =>
-    (require('yaml') as typeof import('yaml')).parse(text, { merge: true, logLevel: 'error', uniqueKeys: false }),
+    (require('yaml') as typeof import('yaml')).parse(text.replace(/\r\n?/g, '\n'), {
+      merge: true,
+      logLevel: 'error',
+      uniqueKeys: false,
+    }),
   toml: (text) => (require('smol-toml') as typeof import('smol-toml')).parse(text),
   ini: (text) => (require('ini') as typeof import('ini')).parse(text),
   configparser: parseSections,

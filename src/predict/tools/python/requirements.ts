@@ -32,7 +32,7 @@ function inFile(outer: Context, path: string, seen: Set<string>): Requirement[] 
   if (!file) reportAbsent(outer, path);
   if (!file || seen.has(file.path)) return [];
   seen.add(file.path);
-  return file.text.split(/\r?\n/).flatMap((raw, index) => {
+  return file.text.split(/\r\n?|\n/).flatMap((raw, index) => {
     const text = raw.replace(/(^|\s)#.*|\s*--hash=\S+|\\$/g, '').trim();
     if (text === '') return [];
     const cx = outer.at({ source: file.path, line: index + 1, text, mechanism: 'config' }, raw);
