@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findsOf, makeWorld } from '../support/world.ts';
+import { runPython } from '../../src/predict/code/python/index.ts';
+import { follow } from '../../src/predict/predict.ts';
+import { findPlaces } from '../../src/snapshot/places.ts';
+import { Snapshot } from '../../src/snapshot/snapshot.ts';
+import { findsOf, KEY, makeWorld } from '../support/world.ts';
 
 /** What `python3 main.py` does, apart from running the project's code. */
 async function run(code, { given = {}, env = {}, command = 'python3 main.py' } = {}) {
@@ -230,6 +234,57 @@ cases('unit tests', [
   [suite('with mock.patch.object(Path, "write_text"): Path("/etc/a").write_text("")'), []],
   [suite(`with mock.patch("os.system"): os.system("touch a")\n    os.system("touch b")`), ['write b']],
 ]);
+
+/** What the files do when a tool runs them with these options. */
+function runFiles(given, options) {
+  const { env, workspace: cwd } = makeWorld(given);
+  const snapshot = new Snapshot(env, KEY);
+  const places = findPlaces(snapshot, cwd);
+  const { findings, unknowns } = follow((cx) => runPython(cx, Object.keys(given), options), { snapshot, places, cwd });
+  return findsOf({ effects: findings, unknowns, places }).filter((line) => line !== 'unknown PROJECT_CODE');
+}
+
+describe('pytest functions', () => {
+  const conftest = `import pytest, requests
+@pytest.fixture
+def name():
+  yield "a"
+  open("cleaned", "w")
+@pytest.fixture
+def offline(monkeypatch): monkeypatch.setattr(requests, "get", lambda url: None)`;
+
+  test.each([
+    [`def test_a(): ${CALL}`, ['connect api.example']],
+    [`def helper(): ${CALL}`, []],
+    [`def test_a(offline): ${CALL}`, []],
+    [`def test_a(requests_mock): ${CALL}`, []],
+    [`def test_a(offline): pass\ndef test_b(): ${CALL}`, ['connect api.example']],
+    [`@pytest.fixture(autouse=True)\ndef quiet(mocker): mocker.patch("requests.get")\ndef test_a(): ${CALL}`, []],
+    ['class TestA:\n  def test_a(self, name): save(name)', ['write a', 'write cleaned']],
+    ['def pytest_configure(config): save("a")', ['write a']],
+    ['def test_a(monkeypatch): monkeypatch.chdir("d")\ndef test_b(): save("a")', ['write a']],
+    [
+      'def test_a(tmp_path, monkeypatch):\n  monkeypatch.setenv("HOME", str(tmp_path))\n  save(Path.home() / ".zshrc")',
+      ['write /tmp/tmp*', 'write /tmp/tmp*/.zshrc'],
+    ],
+  ])('%j', (code, expected) => {
+    const given = { 'conftest.py': conftest, 'test_a.py': `${PRELUDE}import pytest\n${code}` };
+    expect(runFiles(given, { as: 'tests' })).toEqual(expected);
+  });
+});
+
+test('handlers receive plain data, and the classes among it are run', () => {
+  const received = [];
+  const code = `import tool
+class Build(tool.Command):
+  def run(self): open("built", "w")
+@tool.session
+def lint(session): session.run("check", classes={"build": Build}, quiet=True)
+def other(session): session.run("other")`;
+  const handlers = { 'session.run': ({ args, keywords }) => received.push([args, keywords.quiet]) };
+  expect(runFiles({ 'tasks.py': code }, { as: 'module', calls: ['lint'], handlers })).toEqual(['write built']);
+  expect(received).toEqual([[['check'], true]]);
+});
 
 describe('syntax', () => {
   test.each(['x = (1', 'if x\n  pass', 'x = "a', 'def f():\nx = 1', 'x = 1\n  y = 2', 'def f():\n    a\n  b'])(
