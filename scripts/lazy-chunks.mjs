@@ -10,6 +10,9 @@ const RULES = 'src/predict/tools';
 const READERS = {
   'read-javascript': 'src/predict/code/javascript/index.ts',
   'read-python': 'src/predict/code/python/index.ts',
+  'read-cargo': 'src/predict/tools/build/cargo/targets.ts',
+  'read-go': 'src/predict/tools/build/go/running.ts',
+  'read-jvm': 'src/predict/tools/build/jvm/wrappers.ts',
   'read-make': 'src/predict/make/run.ts',
 };
 /** Libraries that the source asks for with `require`, where it needs them. */

@@ -4,6 +4,7 @@ import { fill, isKnown, OPAQUE, PLAIN } from '../holes.ts';
 import { lineFinder } from '../lines.ts';
 import { parseShell } from '../shell/parse.ts';
 import { readSource, type SourceFile } from '../sources.ts';
+import { LIBTOOL_HEADER } from '../tools/build/libtool.ts';
 import { settingsOf, substituted } from './substitutions.ts';
 
 /** Autoconf's own macros never reach out or touch the home directory, so a line that does is the project's. */
@@ -88,7 +89,7 @@ export function runConfigure(cx: Context, { path, text }: SourceFile, words: rea
   }
   for (const { entry, offset } of listed(text, 'ac_config_commands')) {
     if (entry === 'depfiles') at(offset).write('**/.deps/**');
-    if (entry === 'libtool') at(offset).write('libtool');
+    if (entry === 'libtool') at(offset).write('libtool', { content: LIBTOOL_HEADER });
   }
   followOwnLines(text, at);
   for (const { entry, offset } of listed(text, 'subdirs'))

@@ -13,6 +13,7 @@ import { gradle } from './jvm/gradle.ts';
 import { java } from './jvm/java.ts';
 import { javac } from './jvm/javac.ts';
 import { maven } from './jvm/maven.ts';
+import { libtool } from './libtool.ts';
 import { make } from './make.ts';
 import { meson } from './meson.ts';
 import { ninja } from './ninja.ts';
@@ -33,6 +34,7 @@ export const tools: readonly Tool[] = [
   gofmt,
   meson,
   autotools,
+  libtool,
   just,
   task,
   cc,

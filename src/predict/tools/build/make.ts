@@ -1,7 +1,15 @@
-import { MAKE_SYNTAX } from '../../make/options.ts';
+import type { Context } from '../../context.ts';
+import { goalsOf, MAKE_SYNTAX } from '../../make/options.ts';
 import { runMake } from '../../make/run.ts';
 import { environmentListing } from '../../printing.ts';
 import { defineTool } from '../define.ts';
+import { buildTargets, plans } from './cmake/project.ts';
+
+/** A `configure` that this same command generates cannot be read, and neither can the Makefile that it writes. */
+function installUnread(cx: Context): void {
+  if (!cx.analysis.files.isWritten(cx.path(cx.findUp('configure') ?? 'configure'))) return;
+  cx.write('/usr/local', { tree: true, note: 'unless configure is given another prefix' });
+}
 
 export const make = defineTool({
   names: 'make gmake',
@@ -11,7 +19,11 @@ export const make = defineTool({
   expand(args, cx) {
     if (args.has('-v --version -h --help')) return;
     if (args.has('-p --print-data-base')) cx.print(environmentListing(cx));
-    runMake(args, cx);
+    const here = cx.in(args.value('-C --directory') ?? '.');
+    const isBare = !here.isFile('Makefile') && !args.has('-f --file --makefile -n --dry-run');
+    if (isBare && plans(cx).has(here.cwd)) buildTargets(here, '.', goalsOf(args));
+    else runMake(args, cx);
+    if (isBare && goalsOf(args).some((goal) => /^(un)?install/.test(goal))) installUnread(here);
   },
   given: {
     Makefile: 'PREFIX = dist\nall:\n\ttouch built\ninstall: all\n\ttouch $(PREFIX)/tool\n',
@@ -28,6 +40,12 @@ export const make = defineTool({
     { run: 'make -f sub/Makefile', finds: ['write inner'] },
     { run: `printf 'a:;touch b' | make -f -`, finds: ['write b'] },
     { run: `make --eval='extra:;touch b' extra`, finds: ['write b'] },
+    {
+      run: 'cd x && touch configure && make install',
+      given: { 'x/': '' },
+      finds: ['write x/configure', 'write /usr/local/', 'unknown ABSENT'],
+      asks: true,
+    },
     { run: 'make --version' },
     { run: 'make missing', finds: ['unknown ABSENT'] },
     { run: 'make -f missing.mk', finds: ['unknown ABSENT'] },

@@ -34,6 +34,9 @@ function interpret(args: Arguments, cx: Context, inlineOptions: string): void {
     vetCode(cx, inline || cx.stdin, args.program);
     skim(cx, inline || cx.stdin);
   } else for (const { path, text } of readCode(cx, script)) skim(cx, text, path);
+  // A binstub only loads the gem's program of the same name.
+  const stub = /(?:^|\/)bin\/(rails|rake|bundle|rspec|rubocop)$/.exec(script)?.[1];
+  if (stub && !inline) cx.run([stub, ...rest]);
 
   if (!args.has('-i')) cx.print(derived(cx.stdin, ...(args.has('-n -p') ? files.map((file) => cx.read(file)) : [])));
   for (const file of args.has('-i') ? files : []) {

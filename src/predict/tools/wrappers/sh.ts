@@ -2,6 +2,8 @@ import type { Mechanism } from '../../../effects/effect.ts';
 import { isConfigure, runConfigure } from '../../autoconf/configure.ts';
 import type { Context } from '../../context.ts';
 import { readCode } from '../../sources.ts';
+import { runStockWrapper } from '../build/jvm/wrappers.ts';
+import { isLibtool, runLibtool } from '../build/libtool.ts';
 import { defineTool } from '../define.ts';
 
 /** A script that git runs as a hook, or that such a hook runs, stays labelled as one. */
@@ -27,7 +29,9 @@ export const sh = defineTool({
       for (const file of readCode(cx, first)) {
         const { path, text } = file;
         if (isConfigure(text)) runConfigure(cx, file, rest);
-        else cx.shell(text, { args: operands, path, mechanism: mechanismOf(cx), startupFile });
+        else if (isLibtool(text)) runLibtool(cx, rest);
+        else if (!(path.endsWith('/mvnw') && runStockWrapper(cx, file, rest)))
+          cx.shell(text, { args: operands, path, mechanism: mechanismOf(cx), startupFile });
       }
     }
   },

@@ -75,6 +75,12 @@ export const examples: readonly Example[] = [
     asks: true,
   },
   { run: 'cmake -B b -DWITH_Z=ON', given: { ...PROJECT, 'b/_deps/z-src/': '' }, finds: CONFIGURED },
+  {
+    run: 'mkdir b && cd b && cmake .. && make -j4 install',
+    given: PROJECT,
+    finds: [...BUILT, 'write b', 'write /usr/local/bin/', 'write b/install_manifest.txt'],
+    asks: true,
+  },
   { run: 'cmake -E chdir sub cmake -E touch a', finds: ['write sub/a'] },
   { run: 'cmake -E compare_files a b; cmake --version; cmake -LA -N build' },
 ];

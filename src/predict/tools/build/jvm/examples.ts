@@ -81,7 +81,7 @@ export const javaExamples: readonly Example[] = [
   { run: 'java -Xmx1g -cp out Main a; java -jar app.jar', given: { 'app.jar': '' }, finds: [CODE] },
   { run: 'java -jar gradle/wrapper/gradle-wrapper.jar help', given: wrapped('services.gradle.org'), finds: RAN },
   {
-    run: 'java -cp w.jar org.gradle.wrapper.GradleWrapperMain help',
+    run: 'java -cp gradle/wrapper/gradle-wrapper.jar org.gradle.wrapper.GradleWrapperMain help',
     given: wrapped('tools.example'),
     finds: [...RAN, 'connect tools.example', 'fetched gradle-9-bin', 'unknown NOT_ON_DISK'],
     asks: true,

@@ -33,7 +33,12 @@ export const rails = defineTool({
   examples: [
     { run: 'rails s -p 4000', finds: ['listen localhost:4000', 'unknown PROJECT_CODE'] },
     { run: 'rails g model A && rails db:migrate', finds: ['write app/', 'write db/schema.rb', 'unknown PROJECT_CODE'] },
-    { run: 'rails db:reset', finds: ['destroy db:reset', 'unknown PROJECT_CODE'], asks: true },
+    {
+      run: 'bin/rails db:reset',
+      given: { 'bin/rails': '#!/usr/bin/env ruby\n' },
+      finds: ['destroy db:reset', 'unknown PROJECT_CODE'],
+      asks: true,
+    },
   ],
 });
 
