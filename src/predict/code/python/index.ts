@@ -4,16 +4,21 @@ import { readSource, vetCode } from '../../sources.ts';
 import { External } from '../values.ts';
 import { Machine, type ProcessOptions } from './machine.ts';
 import { Func, type Module } from './objects.ts';
+import { runAsPlugin } from './plugins.ts';
 
 export interface RunOptions extends ProcessOptions {
-  /** `tests` also runs test functions and methods, pytest's hooks, and the fixtures that are used. */
-  readonly as?: 'main' | 'module' | 'tests';
+  /**
+   * `tests` also runs test functions and methods, pytest's hooks, and the fixtures that are used. `plugin` also runs
+   * every public function and method.
+   */
+  readonly as?: 'main' | 'module' | 'tests' | 'plugin';
   /** Top-level functions to call after loading. Each parameter is an external object that is named after it. */
   readonly calls?: readonly string[];
 }
 
-function callEach(machine: Machine, module: Module, names: readonly string[]): void {
-  for (const name of names) {
+function callEach(machine: Machine, module: Module, { as, calls = [] }: RunOptions): void {
+  if (as === 'plugin') runAsPlugin(machine, module);
+  for (const name of calls) {
     const func = module.scope.cells.get(name)?.value;
     if (!(func instanceof Func)) continue;
     const required = machine.caller.parametersOf(func).filter(({ stars, fallback }) => !stars && !fallback);
@@ -43,14 +48,14 @@ function loadTests(machine: Machine, path: string): Module[] {
 
 /** Follows Python files and their local imports. The files share one module cache. */
 export function runPython(cx: Context, paths: readonly string[], options: RunOptions = {}): void {
-  const { as = 'main', calls = [] } = options;
+  const { as = 'main' } = options;
   const machine = new Machine(cx, options);
   for (const given of paths) {
     const path = cx.real(given);
     if (as !== 'tests') machine.loader.searchFirst(dirname(path));
     const name = as === 'main' ? '__main__' : basename(path, '.py');
     const modules = as === 'tests' ? loadTests(machine, path) : machine.loader.enter(given, name);
-    for (const module of modules) callEach(machine, module, calls);
+    for (const module of modules) callEach(machine, module, options);
     if (modules.length > 0) cx.unknown('PROJECT_CODE', as === 'tests' ? 'Python tests' : cx.short(path));
   }
 }
@@ -62,7 +67,7 @@ export function runPythonModule(cx: Context, name: string, options: RunOptions =
   const modules = machine.loader.runModule(name, (options.as ?? 'main') === 'main');
   for (const module of modules) {
     if (options.as === 'tests') machine.runTests(module);
-    callEach(machine, module, options.calls ?? []);
+    callEach(machine, module, options);
     cx.unknown('PROJECT_CODE', cx.short(module.path));
   }
   return modules.length > 0;

@@ -29,6 +29,8 @@ export interface HandlerCall {
   readonly cx: Context;
   readonly args: unknown[];
   readonly keywords: Record<string, unknown>;
+  /** Runs the wanted ones among the command classes that a keyword's dictionary holds, as setuptools does. */
+  runCommands(keyword: string, isWanted: (name: string) => boolean): void;
 }
 
 export type Handlers = Readonly<Record<string, (call: HandlerCall) => void>>;

@@ -7,22 +7,34 @@ export interface Environment {
   readonly prefix: string;
   /** Where its packages are. It has a `*` for the version until the environment exists. */
   readonly site: string;
+  /** Whether a tool keeps it for one project or one run, so that changing it affects nothing else. */
+  readonly isPrivate?: boolean;
 }
 
 export function environmentAt(cx: Context, prefix: string): Environment {
-  const [site = 'lib/python*/site-packages'] = cx.in(prefix).glob('lib/python*/site-packages');
+  const [site = 'lib/python*/site-packages'] = prefix.includes('*') ? [] : cx.in(prefix).glob('lib/*/site-packages');
   return { prefix: cx.path(prefix), site: cx.path(prefix, site) };
 }
+
+/** An environment in a tool's own store. `pattern` may have stars, and the last match is taken. */
+export const privateEnvironment = (cx: Context, pattern: string): Environment => ({
+  ...environmentAt(cx, cx.glob(pattern).at(-1) ?? pattern),
+  isPrivate: true,
+});
 
 /** The environment of the running `python` or `pip`, or of the program given. */
 export function currentEnvironment(cx: Context, program = cx.frame.program ?? findProgram(cx, 'python3')): Environment {
   if (program === undefined) return environmentAt(cx, cx.env('VIRTUAL_ENV') ?? '/usr/local');
   const prefix = dirname(dirname(program));
   // A version manager's shim stands for an installation that is chosen when it runs.
-  if (program.includes('/shims/'))
-    return { prefix: `${prefix}/versions/*`, site: `${prefix}/versions/*/lib/python*/site-packages` };
+  if (program.includes('/shims/')) return environmentAt(cx, `${prefix}/versions/*`);
   return environmentAt(cx, prefix === '/usr' || prefix === '/' ? '/usr/local' : prefix);
 }
+
+/** The environment of the `python3` on PATH, for a tool that is installed elsewhere. */
+export const environmentOnPath = (cx: Context): Environment => currentEnvironment(cx.with({ program: undefined }));
+
+export const pythonVersion = ({ site }: Environment): string | undefined => /\/python(3\.\d+)t?\//.exec(site)?.[1];
 
 export const normalized = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
@@ -36,6 +48,10 @@ export function installedIn(cx: Context, { site }: Environment): Map<string, str
   );
 }
 
+export function changePackages(cx: Context, { site, isPrivate }: Environment): void {
+  cx.write(site, { tree: true, traits: isPrivate ? ['routine'] : [] });
+}
+
 /** Makes a virtual environment, so that its programs and `activate` are known to later commands. */
 export function createEnvironment(cx: Context, directory: string): void {
   const path = cx.path(directory);
@@ -47,4 +63,21 @@ export function createEnvironment(cx: Context, directory: string): void {
   files.write(cx.real(`${path}/bin/activate`), { text: activate, writtenBy: 'project' });
   for (const name of ['pyvenv.cfg', 'bin/python', 'bin/python3', 'bin/pip', 'bin/pip3'])
     files.write(cx.real(`${path}/${name}`), undefined);
+}
+
+export function ensureEnvironment(cx: Context, { prefix, isPrivate }: Environment): void {
+  if (!isPrivate && cx.kind(prefix) !== 'directory') createEnvironment(cx, prefix);
+}
+
+/** The context of a program that a tool starts inside an environment. */
+export const activated = (cx: Context, { prefix }: Environment): Context =>
+  cx.withPath([`${prefix}/bin`]).withEnv({ VIRTUAL_ENV: prefix }, { bookkeeping: true });
+
+/** Where a tool keeps its data or its cache, on Linux or on macOS. */
+export function userDirectory(cx: Context, kind: 'data' | 'cache', tool: string): string {
+  const { home } = cx.places;
+  const onMac = `${home}/Library/${kind === 'data' ? 'Application Support' : 'Caches'}/${tool}`;
+  if (cx.kind(onMac)) return onMac;
+  const base = cx.env(`XDG_${kind.toUpperCase()}_HOME`) || `${home}/${kind === 'data' ? '.local/share' : '.cache'}`;
+  return `${base}/${tool}`;
 }

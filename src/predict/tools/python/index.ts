@@ -1,5 +1,5 @@
 import type { Tool } from '../define.ts';
-import { pip } from './pip.ts';
+import { PROGRAMS } from './modules.ts';
 import { python } from './python.ts';
 
-export const tools: readonly Tool[] = [python, pip];
+export const tools: readonly Tool[] = [python, ...PROGRAMS];

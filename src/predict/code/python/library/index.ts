@@ -1,6 +1,6 @@
 import { toData } from '../../data.ts';
 import { tableOf } from '../../table.ts';
-import { Bag, contentsOf, External, List, optionsOf, type Single, type Value } from '../../values.ts';
+import { Bag, External, List, optionsOf, type Single, type Value } from '../../values.ts';
 import { attributeOf, MAX_NAME_LENGTH } from '../members.ts';
 import { Class, Instance, isDict } from '../objects.ts';
 import { BUILT_INS } from './builtins.ts';
@@ -39,15 +39,11 @@ export function libraryTable(): Table {
   return table;
 }
 
-/** Whoever is given a class of commands, as setuptools is, runs them. */
-function runClassesIn(value: Value, call: Call, depth = 2): void {
-  const { machine } = call;
-  for (const option of optionsOf(value)) {
-    if (option instanceof Class) {
-      machine.branches.maybe(() => machine.caller.invoke(attributeOf(machine, new Instance(option), 'run'), []));
-    } else if (option instanceof Bag && depth > 0) {
-      for (const inner of contentsOf(option)) runClassesIn(inner, call, depth - 1);
-    }
+function runCommands({ machine, keywords }: Call, keyword: string, isWanted: (name: string) => boolean): void {
+  const entries = optionsOf(keywords.own(keyword)).flatMap((table) => (table instanceof Bag ? [...table.cells] : []));
+  for (const type of entries.flatMap(([name, { value }]) => (isWanted(name) ? optionsOf(value) : []))) {
+    if (type instanceof Class)
+      machine.branches.maybe(() => machine.caller.invoke(attributeOf(machine, new Instance(type), 'run'), []));
   }
 }
 
@@ -58,8 +54,8 @@ function handOver(call: Call): void {
     cx: call.cx,
     args: toData(list) as unknown[],
     keywords: toData(keywords) as Record<string, unknown>,
+    runCommands: (keyword, isWanted) => runCommands(call, keyword, isWanted),
   });
-  for (const value of [list, keywords]) runClassesIn(value, call);
 }
 
 export function callExternal(call: Call): Value {

@@ -1,7 +1,7 @@
 import { defineTool } from '../../define.ts';
+import { rewrite } from '../../rewrite.ts';
 import { following, openProject } from '../project.ts';
 import { SCRIPTS } from '../test/files.ts';
-import { rewrite } from './fixing.ts';
 
 export const reporters = defineTool({
   names: 'snazzy tsd tap-spec tap-dot tap-min tap-arc tap-nyan tap-summary faucet tap-mocha-reporter only-allow is-ci',

@@ -1,23 +1,13 @@
 import { dirname } from 'node:path';
-import { isWithin } from '../../../../effects/places.ts';
 import type { Context } from '../../../context.ts';
 import type { Arguments } from '../../arguments.ts';
+import { rewrite } from '../../rewrite.ts';
 import { isOn } from '../options.ts';
 import { type Layout, openProject } from '../project.ts';
 import { findSettings } from '../settings.ts';
 
 /** Past this many directories among the operands, no more are searched for a configuration of their own. */
 const MAX_DIRECTORIES = 20;
-
-/** Rewrites files, directories and globs in place. No operand means the whole directory. */
-export function rewrite(cx: Context, operands: readonly string[]): void {
-  const words = operands.length > 0 ? operands.filter((word) => !word.startsWith('!')) : ['.'];
-  for (const path of words.flatMap((word) => (/^[^*]*\{[^*]*$/.test(word) ? cx.glob(word) : word))) {
-    // Reformatting a workflow or a hook does not change what it runs.
-    const traits = isWithin(cx.real(path), cx.places.workspace) ? (['routine'] as const) : [];
-    cx.write(path, { tree: cx.kind(path) === 'directory', traits });
-  }
-}
 
 /** The configuration that is nearest to a file applies to it, and may not be the working directory's. */
 function openNested(args: Arguments, cx: Context, layout: Layout): void {

@@ -1,6 +1,7 @@
 import { defineTool } from '../../define.ts';
+import { rewrite } from '../../rewrite.ts';
 import { isOn, unmodelled } from '../options.ts';
-import { checking, rewrite } from './fixing.ts';
+import { checking } from './fixing.ts';
 
 const PRETTIER = {
   files: '.prettierrc .prettierrc.* prettier.config.*',
