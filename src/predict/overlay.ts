@@ -129,7 +129,8 @@ export class Overlay {
   }
 
   makeDirectory(real: string): void {
-    for (let at = real; !this.#directories.has(at); at = dirname(at)) this.#directories.add(at);
+    if (this.#directories.has(real)) return;
+    for (const at of ancestors(real)) this.#directories.add(at);
   }
 
   link(path: string, target: string): void {

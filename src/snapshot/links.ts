@@ -2,6 +2,8 @@ import { dirname } from 'node:path';
 
 /** The kernel gives up at the same count. */
 const MAX_LINKS = 40;
+/** No longer path can be opened, and looking at each directory of one would take quadratic time. */
+export const MAX_PATH = 4096;
 
 export interface Link {
   readonly path: string;
@@ -21,7 +23,7 @@ export function followLinks(path: string, readLink: (path: string) => string | u
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     if (name === '' || name === '.') continue;
     const next = name === '..' ? dirname(real) : `${real === '/' ? '' : real}/${name}`;
-    const target = links.length < MAX_LINKS ? readLink(next) : undefined;
+    const target = links.length < MAX_LINKS && next.length < MAX_PATH ? readLink(next) : undefined;
     if (target === undefined) {
       real = next;
       continue;

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { isWithin, type Places } from '../effects/places.ts';
+import { MAX_PATH } from './links.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const SYSTEM_TEMP = [
@@ -24,7 +25,7 @@ export interface Repository {
 /** A directory and each one above it, nearest first. */
 export function ancestors(directory: string): string[] {
   const chain = [directory];
-  for (let end = directory.lastIndexOf('/'); end > 0; end = directory.lastIndexOf('/', end - 1))
+  for (let end = directory.lastIndexOf('/', MAX_PATH); end > 0; end = directory.lastIndexOf('/', end - 1))
     chain.push(directory.slice(0, end));
   if (directory.length > 1 && directory.startsWith('/')) chain.push('/');
   return chain;
