@@ -32,7 +32,7 @@ export function binTarget(cx: Context, path: string): string {
 
 /** The name of the installed npm package that a file belongs to. */
 export const packageOf = (path: string): string | undefined =>
-  /.*\/node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\//.exec(path)?.[1];
+  /^.*\/node_modules\/((?:@[^/]+\/)?[^/.][^/]*)\//.exec(path)?.[1];
 
 /** A program that pip installed, unless this very command has put text of its own there. */
 function isInVirtualEnvironment(cx: Context, path: string): boolean {

@@ -31,9 +31,11 @@ export const FAMILIES: Readonly<Record<string, readonly Tool[]>> = {
 };
 
 let byName: Map<string, Tool> | undefined;
+let withPatterns: Tool[] | undefined;
 
 export function toolNamed(name: string): Tool | undefined {
   const all = (): Tool[] => Object.values(FAMILIES).flat();
   byName ??= new Map(all().flatMap((tool) => namesIn(tool.names).map((own) => [own, tool] as const)));
-  return byName.get(name) ?? all().find((tool) => tool.pattern?.test(name));
+  withPatterns ??= all().filter(({ pattern }) => pattern);
+  return byName.get(name) ?? withPatterns.find((tool) => tool.pattern?.test(name));
 }

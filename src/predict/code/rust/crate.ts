@@ -59,7 +59,7 @@ export class Crate {
     const unit: Unit = {
       listing: listingOf(this.#cx, file, lexicon(STRINGS)),
       routine: (name) => this.#routine(name, owners.at(-1) ?? 'crate'),
-      constant: (name) => this.#constants.get(name.replace(/.*\./, '')),
+      constant: (name) => this.#constants.get(name.replace(/^.*\./, '')),
     };
     this.#readItems(unit.listing.tokens, { unit, owners, directory });
   }

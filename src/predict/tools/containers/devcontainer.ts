@@ -141,7 +141,7 @@ export class Devcontainer {
     for (const port of this.#config.get('appPort').items)
       publishPort(this.#at('appPort'), port.string ?? `127.0.0.1:${port.scalar}:${port.scalar}`);
     for (const port of this.#config.get('forwardPorts').items)
-      this.#at('forwardPorts').listen(`localhost:${port.scalar.replace(/.*:/, '')}`);
+      this.#at('forwardPorts').listen(`localhost:${port.scalar.replace(/^.*:/, '')}`);
   }
 
   /** Text goes to a shell, a list is a program and its arguments, and an object holds several commands. */

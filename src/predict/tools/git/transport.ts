@@ -48,7 +48,7 @@ export function addressesOf(git: Git, word: string, direction: Direction): Setti
 export function askForCredentials(git: Git, url: string): void {
   const { settings } = git;
   const scoped = settings.each('credential', 'helper').filter(([scope]) => {
-    const host = scope.replace(/^\w+:\/\/(.*@)?|\/.*/g, '').replace(/.*\*/, '');
+    const host = scope.replace(/^\w+:\/\/(.*@)?|\/.*/g, '').replace(/^.*\*/, '');
     return url.includes(host) || !isKnown(url);
   });
   for (const helper of [...settings.all('credential.helper'), ...scoped.map(([, setting]) => setting)]) {

@@ -48,7 +48,7 @@ function missingFrom(cx: Context, packages: readonly Config[]): Config[] {
   const fetched = packages.filter((locked) => locked.get('source').exists);
   if (fetched.length === 0) return [];
   const home = cx.in(cargoHome(cx));
-  const crates = new Set(home.glob('registry/cache/*/*.crate').map((path) => path.replace(/.*\//, '')));
+  const crates = new Set(home.glob('registry/cache/*/*.crate').map((path) => path.replace(/^.*\//, '')));
   return fetched.filter((locked) => {
     const commit = /^git\+.*#(\w{7})/.exec(locked.get('source').string ?? '')?.[1];
     if (commit) return home.glob(`git/checkouts/*/${commit}`).length === 0;

@@ -63,7 +63,7 @@ export class Build {
       const before = siblings[siblings.findLastIndex((other) => other.token === token) - 1];
       return {
         from: task ?? blocks.at(-1) ?? before?.token.text,
-        to: flatten(rest).map(({ text }) => text.replace(/.*:/, '')),
+        to: flatten(rest).map(({ text }) => text.replace(/^.*:/, '')),
       };
     });
     const reached = new Set(names);

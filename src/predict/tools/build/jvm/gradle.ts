@@ -55,7 +55,7 @@ export function runGradle(caller: Context, words: readonly string[]): void {
   }
   const root = dirname(found);
   const build = new Build(cx, root);
-  const names = args.has('-m --dry-run') ? [] : args.operands.map((path) => path.replace(/.*:/, ''));
+  const names = args.has('-m --dry-run') ? [] : args.operands.map((path) => path.replace(/^.*:/, ''));
   const tasks = build.reachedFrom(names);
   for (const name of args.values('-x --exclude-task')) tasks.delete(name);
   cx.unknown('PROJECT_CODE', basename(found));

@@ -21,7 +21,7 @@ function show(git: Git, operands: readonly string[]): void {
 function showPatch(args: Arguments, git: Git): void {
   if (!args.has('--no-textconv')) convertToText(git);
   if (args.has('--ext-diff')) diffExternally(git);
-  show(git, [...args.operands, ...args.values('-L').map((range) => range.replace(/.*:/, ''))]);
+  show(git, [...args.operands, ...args.values('-L').map((range) => range.replace(/^.*:/, ''))]);
 }
 
 function log(args: Arguments, git: Git, showsPatch: boolean): void {

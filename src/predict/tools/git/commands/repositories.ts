@@ -30,7 +30,7 @@ function afterFirstCheckout(git: Git): void {
 function clone(args: Arguments, outer: Git): void {
   const [value, named] = args.operands;
   if (value === undefined) return;
-  const name = basename(value.replace(/\/\.git\/*$/, '').replace(/.*:/, ''), '.git');
+  const name = basename(value.replace(/\/\.git\/*$/, '').replace(/^.*:/, ''), '.git');
   const root = outer.cx.real(named ?? (args.has('--bare --mirror') ? `${name}.git` : name));
   // A clone reads none of the settings of the repository that it is started in.
   const cx = withParameters(outer.cx, args.values('-c --config'));

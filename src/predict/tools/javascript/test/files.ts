@@ -8,7 +8,7 @@ export const SCRIPTS = '{js,cjs,mjs,jsx,ts,cts,mts,tsx}';
 
 /** Patterns for words that may each be a file, a glob or a directory to search with `below`. */
 export const expandDirectories = (cx: Context, words: readonly string[], below: string): string[] =>
-  words.map((word) => (cx.kind(word) === 'directory' ? `${word.replace(/\/$/, '')}/${below}` : word));
+  words.map((word) => (word && cx.kind(word) === 'directory' ? `${word.replace(/\/$/, '')}/${below}` : word));
 
 /**
  * The files that a runner's filters select. A filter is text in the path, or for some runners a regular expression.

@@ -8,7 +8,7 @@ import { below } from '../paths.ts';
 export function packed(cx: Context, paths: readonly string[], excluded: readonly string[]): string {
   const isLeftOut = (path: string): boolean =>
     excluded.some((pattern) =>
-      [path, path.replace(/^\.\//, ''), path.replace(/.*\//, '')].some((name) => matches(name, pattern)),
+      [path, path.replace(/^\.\//, ''), path.replace(/^.*\//, '')].some((name) => matches(name, pattern)),
     );
   const dotenvs = paths
     .filter((path) => cx.kind(path) === 'directory')
