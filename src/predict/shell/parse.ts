@@ -1,5 +1,6 @@
 import { type ParsedScript, parse } from 'unbash';
 import type { Mechanism, Step } from '../../effects/effect.ts';
+import { Exhausted } from '../budget.ts';
 import type { Context } from '../context.ts';
 import { fill } from '../holes.ts';
 import { lineFinder } from '../lines.ts';
@@ -16,13 +17,29 @@ export interface Script {
   lineAt(offset: number): number;
 }
 
-export const parseShell = (text: string): ParsedScript => parse(text);
+const MAX_NESTING = 200;
+
+/** The parser scans a substitution again for each one around it. */
+function nestsTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/[$<>]\(|\)/g)) {
+    depth = mark === ')' ? Math.max(0, depth - 1) : depth + 1;
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
+}
+
+export function parseShell(text: string): ParsedScript {
+  if (text.length > MAX_NESTING && nestsTooDeeply(text))
+    throw new Exhausted(`substitutions nest over ${MAX_NESTING} deep`);
+  return parse(text);
+}
 
 export function loadScript(cx: Context, source: string, file?: Script['file']): Script {
   // Text that is all holes has been reported as unknown, and has no commands to follow.
   const legible = fill(source, '').trim() === '' ? '' : source;
   // A backslash before CRLF does not join lines in bash, so it must not here.
   const text = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
-  const known = cx.parsed('shell', text, () => ({ tree: parse(text), lineAt: lineFinder(text) }));
+  const known = cx.parsed('shell', text, () => ({ tree: parseShell(text), lineAt: lineFinder(text) }));
   return { text, via: cx.frame.via, file, ...known };
 }
