@@ -62,7 +62,7 @@ export function follow(start: (cx: Context) => void, setting: Setting): Predicti
     program: undefined,
   });
   try {
-    start(cx);
+    analysis.budget.enforce(() => start(cx));
   } catch (error) {
     cx.unknown(isTooLarge(error) ? 'BUDGET' : 'INTERNAL_ERROR', describeError(error));
   }

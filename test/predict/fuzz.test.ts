@@ -1,9 +1,7 @@
-import vm from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../src/predict/budget.ts';
 import { FETCHED, OPAQUE, PLAIN, SECRET } from '../../src/predict/holes.ts';
-import { predict } from '../../src/predict/predict.ts';
+import { follow, predict } from '../../src/predict/predict.ts';
 import { namesIn } from '../../src/predict/tools/arguments.ts';
 import { FAMILIES } from '../../src/predict/tools/index.ts';
 import { redactor } from '../../src/record/redact.ts';
@@ -56,19 +54,17 @@ function mutate(given, { kind, at, length, piece, value }) {
   return head + { insert: piece + tail, cut: tail.slice(length), end: '' }[kind];
 }
 
-/** Each way in which a prediction, or the redaction of it, crashed or ran to the deadline. */
+/** Each way in which a prediction crashed or ran to the deadline. Its redaction must not throw. */
 function failuresOf(command, { workspace, env }, extra) {
   const snapshot = new Snapshot({ ...env, ...extra }, KEY);
-  const places = findPlaces(snapshot, workspace);
-  const setting = { snapshot, places, cwd: workspace, deadlineMs: Number.POSITIVE_INFINITY };
-  const work = () => redactor([])({ command, ...predict(command, setting) });
-  try {
-    // Unlike the predictor's own deadline, this one also stops a regular expression that is backtracking.
-    const { unknowns } = vm.runInNewContext('work()', { work }, { timeout: LIMITS.deadlineMs });
-    return unknowns.filter(({ code }) => code === 'INTERNAL_ERROR').map(({ detail }) => detail);
-  } catch (error) {
-    return [error.message];
-  }
+  const prediction = predict(command, {
+    snapshot,
+    places: findPlaces(snapshot, workspace),
+    cwd: workspace,
+  });
+  return redactor([])({ command, ...prediction })
+    .unknowns.filter(({ code, detail }) => code === 'INTERNAL_ERROR' || (code === 'BUDGET' && /took over/.test(detail)))
+    .map(({ detail }) => detail);
 }
 
 const abridged = (input) => JSON.stringify(input).replace(/(.{1,48}?)\1{20,}/g, '$1$1…');
@@ -108,4 +104,13 @@ const SHELL = [
 test('the shell reader and redaction survive mutation', () => {
   const examples = SHELL.flatMap((run) => [{ run }, { run: 'bash run.sh a', given: { 'run.sh': run } }]);
   expect(fuzzAll(Array(10).fill(examples).flat())).toEqual([]);
+});
+
+test('law 13: work that never counts a step is stopped at the deadline', () => {
+  const { workspace, env } = makeWorld();
+  const snapshot = new Snapshot(env, KEY);
+  const setting = { snapshot, places: findPlaces(snapshot, workspace), cwd: workspace, deadlineMs: 100 };
+  const matching = (text) => follow(() => /^(a+)+$/.test(text), setting).unknowns;
+  expect(matching(`${'a'.repeat(100)}!`)).toMatchObject([{ code: 'BUDGET', blocking: true }]);
+  expect(matching('a!')).toEqual([]);
 });
