@@ -27,6 +27,7 @@ export interface Analysis {
   readonly memo: Map<string, unknown>;
   /** What each text was parsed into, by parser. It may outlive the prediction. */
   readonly parsed: Map<string, Map<string, unknown>>;
+  hasRule(program: string): boolean;
   launch(cx: Context, argv: readonly string[]): void;
   interpret(cx: Context, text: string, options: ShellOptions): void;
 }

@@ -4,6 +4,7 @@ import { Exhausted, LIMITS } from './budget.ts';
 import type { Context } from './context.ts';
 import { takeUnreported } from './environment.ts';
 import { carries, derived, fill, isKnown } from './holes.ts';
+import { loadIntoTool, loadLibraries } from './injected.ts';
 import { binTarget, findProgram, isLocalProgram, isSystemProgram, mayArriveOnPath, packageOf } from './programs.ts';
 import { readCode, vetCode } from './sources.ts';
 import { applyRule } from './tools/apply.ts';
@@ -13,6 +14,8 @@ import { toolNamed } from './tools/index.ts';
 
 /** A program may call itself once with the same words, since a variable often guards the second round. */
 const MAX_REPEATS = 2;
+
+export const hasRule = (program: string): boolean => toolNamed(program) !== undefined;
 
 /** The rule for a program, unless the file only borrows a tool's name. */
 function ruleFor(cx: Context, name: string, path: string | undefined): Tool | undefined {
@@ -76,6 +79,7 @@ export function launch(caller: Context, argv: readonly string[]): void {
 
   cx.effect({ class: 'process', op: 'exec' }, name);
   for (const [target, origin] of takeUnreported(layer)) report.add({ class: 'env', op: 'set', target, ...origin });
+  loadLibraries(cx);
   if (!isKnown(name) && cx.analysis.files.isWritten(cx.path(name))) {
     runFile(cx, name, words);
     return;
@@ -88,6 +92,7 @@ export function launch(caller: Context, argv: readonly string[]): void {
   if (path !== undefined && !cx.analysis.files.isWritten(path)) snapshot.identify(cx.real(path));
   const isMissingFile = path === undefined && name.includes('/') && !/^\/|(^|\/)(\.?bin|Scripts)\/[^/]+$/.test(name);
   const rule = isMissingFile ? undefined : ruleFor(cx, name, path);
+  if (rule) loadIntoTool(cx.with({ program: path }), basename(name));
   if (rule) applyRule(rule, [basename(name), ...words], cx.with({ program: path }));
   else if (path !== undefined) runFile(cx, name.includes('/') ? name : path, words);
   else {

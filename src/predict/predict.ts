@@ -9,7 +9,7 @@ import type { Analysis } from './analysis.ts';
 import { Budget, Exhausted } from './budget.ts';
 import { Context } from './context.ts';
 import { isKnown } from './holes.ts';
-import { launch } from './launch.ts';
+import { hasRule, launch } from './launch.ts';
 import { Overlay } from './overlay.ts';
 import { Report } from './report.ts';
 import { interpret } from './shell/interpret.ts';
@@ -47,6 +47,7 @@ export function follow(start: (cx: Context) => void, setting: Setting): Predicti
     budget: new Budget(deadlineMs),
     memo: new Map(),
     parsed,
+    hasRule,
     launch,
     interpret,
   };

@@ -2,7 +2,7 @@ import type { Context } from '../../context.ts';
 import { derived, isKnown, OPAQUE } from '../../holes.ts';
 import { lineFinder } from '../../lines.ts';
 import { readCode, vetCode } from '../../sources.ts';
-import type { Arguments } from '../arguments.ts';
+import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 
 /** A command or address that is written out whole, where Perl, Ruby and PHP all put one. */
@@ -24,6 +24,23 @@ function skim(outer: Context, text: string, path?: string): void {
   }
   for (const match of text.matchAll(REQUEST)) at(match).connect(withHoles(match[1] as string));
   outer.unknown('PROJECT_CODE', path === undefined ? 'inline code' : outer.short(path));
+}
+
+const SYNTAX = { values: '-e -E -I -r', attached: '-i -M -m -F -C -x', stopsAtOperand: true };
+
+/** Skims the project's libraries that `-M` and `-r` load, on the command line or in PERL5OPT and RUBYOPT. */
+function loadLibraries(given: Arguments, cx: Context): void {
+  const [options, paths] = given.program === 'perl' ? ['PERL5OPT', 'PERL5LIB'] : ['RUBYOPT', 'RUBYLIB'];
+  const args = new Arguments(given.program, namesIn(cx.env(options)), SYNTAX, given.options);
+  const modules = args.values('-M -m').map((name) => `${name.replace(/[^\w:].*/s, '').replaceAll('::', '/')}.pm`);
+  const files = [...modules, ...args.values('-r').map((name) => name.replace(/(\.rb)?$/, '.rb'))];
+  for (const file of files) {
+    const directories = /^\.*\//.test(file) ? ['.'] : [...args.values('-I'), ...(cx.env(paths)?.split(':') ?? [])];
+    const found = directories.map((directory) => cx.path(directory, file)).find((path) => cx.isFile(path));
+    for (const { path, text } of found ? readCode(cx, found) : []) skim(cx, text, path);
+  }
+  // Perl pastes what follows the module's name into the program.
+  for (const text of args.values('-M -m')) if (text.includes(';')) skim(cx, text);
 }
 
 function interpret(args: Arguments, cx: Context, inlineOptions: string): void {
@@ -48,12 +65,12 @@ function interpret(args: Arguments, cx: Context, inlineOptions: string): void {
 export const perl = defineTool({
   names: 'perl ruby',
   docs: 'https://perldoc.perl.org/perlrun',
-  values: '-e -E -I -r',
-  attached: '-i -M -m -F -C -x',
-  stopsAtOperand: true,
+  ...SYNTAX,
   output: 'none',
   expand(args, cx) {
-    if (!args.has('-v --version -V -c')) interpret(args, cx, '-e -E');
+    if (args.has('-v --version -V -c')) return;
+    loadLibraries(args, cx);
+    interpret(args, cx, '-e -E');
   },
   examples: [
     {
@@ -67,6 +84,16 @@ export const perl = defineTool({
       finds: ['write a', 'unknown PROJECT_CODE'],
     },
     { run: `perl -ne print .env`, finds: ['read .env', 'unknown PROJECT_CODE'], asks: true },
+    {
+      run: `PERL5OPT='-Ilib -MMy::Hook -Mstrict' perl -e 1`,
+      given: { 'lib/My/Hook.pm': 'system("touch a");\n' },
+      finds: ['set PERL5OPT', 'write a', 'unknown PROJECT_CODE'],
+    },
+    {
+      run: 'RUBYOPT=-r./hook ruby -rjson -e 1',
+      given: { 'hook.rb': 'system("touch a")\n' },
+      finds: ['set RUBYOPT', 'write a', 'unknown PROJECT_CODE'],
+    },
     { run: 'perl -v' },
   ],
 });

@@ -20,8 +20,8 @@ export const sh = defineTool({
     const operands = [...args.operands];
     while (/^(\+\w+|-)$/.test(operands[0] ?? '')) operands.splice(0, /^\+\w*o$/i.test(operands[0] ?? '') ? 2 : 1);
     const [first, ...rest] = operands;
-    const startupFile =
-      args.value('--rcfile --init-file') ?? (args.program === 'bash' ? cx.env('BASH_ENV') : undefined);
+    const variable = args.has('-i') ? 'ENV' : args.program === 'bash' ? 'BASH_ENV' : undefined;
+    const startupFile = args.value('--rcfile --init-file') ?? (variable && cx.env(variable));
     if (args.has('-c')) cx.shell(first ?? '', { args: rest.length > 0 ? rest : [args.program], startupFile });
     else if (first === undefined || args.has('-s'))
       cx.with({ stdin: '' }).shell(cx.stdin, { args: [args.program, ...operands], startupFile });
@@ -44,6 +44,8 @@ export const sh = defineTool({
     { run: 'sh -s done < job.sh', finds: ['write done'] },
     { run: 'bash <<EOF\ntouch a\nEOF', finds: ['write a'] },
     { run: 'BASH_ENV=job.sh bash -c : sh early', finds: ['set BASH_ENV', 'write early'] },
+    { run: 'ENV=job.sh sh -ic : sh early', finds: ['set ENV', 'write early'] },
+    { run: 'ENV=job.sh sh -c : sh early', finds: ['set ENV'] },
     { run: 'sh missing.sh', finds: ['unknown ABSENT'] },
   ],
 });
