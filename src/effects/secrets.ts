@@ -15,7 +15,8 @@ const SECRET_FILES: readonly (readonly [string, RegExp])[] = [
 const SECRET_ENDINGS =
   `.key .p12 .pfx .jks .keystore .tfstate /.netrc /.pgpass /.pypirc /.vault-token /.my.cnf /.dev.vars
   /.config/gh/hosts.yml /.docker/config.json /.codex/auth.json /etc/shadow /etc/gshadow`.split(/\s+/);
-const SECRET_DIRECTORIES = '.aws .gnupg .azure .kube .password-store .config/gcloud library/keychains'.split(' ');
+const SECRET_DIRECTORIES =
+  '.aws .gnupg .azure .kube .password-store .config/gcloud library/keychains run/secrets'.split(' ');
 const PUBLIC_FILE = /[./](example|sample|template|dist|defaults|schema)(\.[^/]*)?$|\.(pub|d\.ts|[cm]?[jt]s|py|md)$/;
 
 /** Whether a file holds credentials, judged by its path. Templates and public keys do not. */

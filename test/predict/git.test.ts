@@ -63,7 +63,7 @@ test('a script that configures lint-staged is read for its commands', async () =
   };`;
   expect(
     (await outcome('lint-staged', { 'lint-staged.config.mjs': script })).filter((line) => /^write/.test(line)),
-  ).toEqual(['write *.js', 'write *.md', 'write *.ts', 'write a', 'write once']);
+  ).toEqual(['write **/*.js', 'write **/*.md', 'write **/*.ts', 'write a', 'write once']);
 });
 
 describe('settings that run programs', () => {
@@ -207,5 +207,24 @@ describe('working files', () => {
     );
     const bound = sources.filter(({ sha256, path }) => sha256 && path.includes('/.git/'));
     expect(bound.map(({ path }) => path.replace(/.*\/project\//, ''))).toEqual(['.git/config']);
+  });
+});
+
+describe('a token in the address of a remote', () => {
+  const remote = (url) => ({ '.git/config': `[remote "origin"]\nurl = ${url}\n` });
+  const routeOf = async (command, url) =>
+    (await makeWorld(remote(url)).explain(command, { env: { GIT_CONFIG_NOSYSTEM: '1' } })).route;
+  const WITH_TOKEN = 'https://user:canary-0123456789@forge.example/a.git';
+
+  test.each(['git remote -v', 'git remote get-url origin', 'git config -l', 'git config remote.origin.url'])(
+    '%s shows it',
+    async (command) => {
+      expect(await routeOf(command, WITH_TOKEN)).toBe('ask');
+      expect(await routeOf(command, 'git@forge.example:a.git')).toBe('pass');
+    },
+  );
+
+  test.each(['git remote', 'git config user.name', 'git remote -v > /dev/null'])('%s does not', async (command) => {
+    expect(await routeOf(command, WITH_TOKEN)).toBe('pass');
   });
 });

@@ -260,3 +260,26 @@ test('reaches the end of code whose calls multiply', async () => {
   const levels = Array.from({ length: 40 }, (_, n) => `function f${n}() { f${n + 1}(); f${n + 1}(); f${n + 1}() }`);
   expect(await run(`${levels.join('\n')}\nfunction f40() {}\nf0(); ${CALL}`)).toEqual(API);
 });
+
+cases('descriptors', [
+  ['fs.writeFileSync("1", "x")', ['write 1']],
+  ['fs.writeFileSync(1, process.env.API_TOKEN)', ['read API_TOKEN', 'asks'], TOKEN],
+]);
+
+const S3 = 'const { S3Client, PutObjectCommand } = require("@aws-sdk/client-s3");';
+
+cases('services', [
+  ['new (require("pg").Pool)({ host: "db.example" })', []],
+  ['new (require("pg").Pool)({ host: "db.example" }).query("select 1")', ['connect db.example:5432', 'asks']],
+  ['new (require("pg").Client)().connect()', ['connect localhost:5432']],
+  ['require("mysql2/promise").createConnection("mysql://u@db.example:3307/a")', ['connect db.example:3307', 'asks']],
+  ['require("redis").createClient({ socket: { host: "kv.example" } })', ['connect kv.example:6379', 'asks']],
+  ['new (require("ioredis"))(6380)', ['connect localhost:6380']],
+  [
+    'require("mongoose").connect("mongodb://a.example,b.example/db")',
+    ['connect a.example', 'connect b.example', 'asks'],
+  ],
+  [`${S3} new S3Client({ region: "r1" })`, []],
+  [`${S3} new S3Client({ region: "r1" }).send(new PutObjectCommand({}))`, ['connect s3.r1.amazonaws.com', 'asks']],
+  ['new (require("aws-sdk").SQS)({ endpoint: "http://localhost:4566" }).sendMessage({})', ['connect localhost:4566']],
+]);

@@ -34,8 +34,8 @@ export function move(cx: Context, from: string, to: string): void {
 /** Unknown text without a taint is what the project builds from its own sources, and the file on disk stands for it. */
 export function writeText(cx: Context, path: string, text: string, append: boolean): undefined {
   const isTelling = !carries(text, 'opaque') || carries(text, 'secret', 'fetched', 'decoded') || cx.inRequest;
-  if (path === '1' || path === '/dev/stdout') cx.print(text);
-  else if (path === '2' || path === '/dev/stderr') printError(cx, text);
+  if (path === '/dev/stdout') cx.print(text);
+  else if (path === '/dev/stderr') printError(cx, text);
   else cx.write(path, { content: isTelling ? text : undefined, append });
 }
 

@@ -79,16 +79,24 @@ export function runInlineJavaScript(
   if (options.prints) cx.print(printed(cx, [result]));
 }
 
-/** What a configuration file exports, as plain data with holes for what is not constant. It states no effects. */
-export function readJavaScriptConfig(outer: Context, path: string): Config | undefined {
-  const file = readSource(outer, path);
-  if (!file) return undefined;
+/** Loads a file for its values alone. It states no effects, and neither do its functions when they are called. */
+export function loadQuietly(
+  outer: Context,
+  path: string,
+): { exported: Value; call(callee: Closure, args: readonly Value[]): Value } {
   // What it looks at is still bound. What it finds goes to a report that nobody reads.
   const cx = new Context({ ...outer.analysis, report: new Report() }, outer.frame);
   const machine = new Machine(cx, [], { isQuiet: true });
   const exports = machine.loader.enter(path, { isMain: false });
   const exported = exports instanceof Bag && exports.own('__esModule') ? exports.own('default') : exports;
-  const called = (value: Value): Value =>
-    value instanceof Closure ? machine.caller.call(value, [OPAQUE, OPAQUE], outside(cx)) : value;
+  return { exported, call: (callee, args) => machine.caller.call(callee, args, outside(cx)) };
+}
+
+/** What a configuration file exports, as plain data with holes for what is not constant. */
+export function readJavaScriptConfig(cx: Context, path: string): Config | undefined {
+  const file = readSource(cx, path);
+  if (!file) return undefined;
+  const { exported, call } = loadQuietly(cx, path);
+  const called = (value: Value): Value => (value instanceof Closure ? call(value, [OPAQUE, OPAQUE]) : value);
   return new Config(file, toData(each(exported, called)));
 }

@@ -4,11 +4,11 @@ import { ancestors } from '../../../snapshot/places.ts';
 import { type Config, readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { packageOf } from '../../programs.ts';
+import { inherited, readTsconfigs } from './tsconfig.ts';
 
 const SCRIPT = ['.js', '.cjs', '.mjs', '.jsx'];
 const TYPED = ['.ts', '.tsx', '.cts', '.mts'];
 const CONDITIONS = ['node', 'import', 'require', 'default'];
-const MAX_EXTENDS = 8;
 
 const isTyped = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 
@@ -48,19 +48,10 @@ function nearest(cx: Context, name: string): Config | undefined {
   return path === undefined ? undefined : readConfig(cx, path);
 }
 
-/** A tsconfig and the local ones that it extends, nearest first. */
-function withBases(cx: Context, config: Config | undefined, depth = 0): Config[] {
-  if (!config || depth > MAX_EXTENDS) return [];
-  const bases = config.get('extends').strings.filter((base) => base.startsWith('.'));
-  const read = (base: string): Config | undefined =>
-    readConfig(cx, join(dirname(config.file.path), base.replace(/(\.json)?$/, '.json')));
-  return [config, ...bases.reverse().flatMap((base) => withBases(cx, read(base), depth + 1))];
-}
-
 function fromTsconfig(cx: Context, specifier: string): string[] {
-  const configs = withBases(cx, nearest(cx, 'tsconfig.json'));
-  const option = (name: string): Config | undefined =>
-    configs.map((config) => config.get('compilerOptions', name)).find(({ exists }) => exists);
+  const own = nearest(cx, 'tsconfig.json')?.file;
+  const configs = own ? cx.memo(`tsconfigs ${own.path}`, () => readTsconfigs(cx, own.path)) : [];
+  const option = (name: string): Config | undefined => inherited(configs, 'compilerOptions', name);
   const [baseUrl, paths] = [option('baseUrl'), option('paths')];
   const base = baseUrl && join(dirname(baseUrl.file.path), baseUrl.string ?? '.');
   const aliases = paths ? mapped(paths, specifier).map((path) => join(base ?? dirname(paths.file.path), path)) : [];

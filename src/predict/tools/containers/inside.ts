@@ -4,8 +4,9 @@ import { isSecretName } from '../../../effects/secrets.ts';
 import type { Unknown } from '../../../effects/unknown.ts';
 import { Context } from '../../context.ts';
 import { type Layer, lookUp } from '../../environment.ts';
-import { isKnown, OPAQUE, SECRET, UNSEEN } from '../../holes.ts';
+import { isKnown, OPAQUE, UNSEEN } from '../../holes.ts';
 import { Overlay } from '../../overlay.ts';
+import { printSecret } from '../../printing.ts';
 import { Report } from '../../report.ts';
 import type { Mount } from './mounts.ts';
 
@@ -119,10 +120,7 @@ export function runInside(outer: Context, container: Container, argv: readonly s
   // Words that start with an option go to the image's own program.
   if (argv[0]?.startsWith('-')) return;
   const cx = inside(outer, container);
-  if (!/^(env|printenv)$/.test(argv.join(' '))) cx.run(argv);
-  else {
-    // Variables are how a container is given its passwords.
-    cx.analysis.report.add({ class: 'env', op: 'read', target: '*', ...cx.origin('') }, { flows: true });
-    cx.print(SECRET);
-  }
+  // Variables are how a container is given its passwords.
+  if (/^(env|printenv)$/.test(argv.join(' '))) printSecret(cx, '*');
+  else cx.run(argv);
 }

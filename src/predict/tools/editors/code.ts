@@ -1,3 +1,4 @@
+import { runsFetched } from '../../fetched.ts';
 import { defineTool, type Given } from '../define.ts';
 import { runsOnOpen, runTask, tasksOf } from './tasks.ts';
 
@@ -14,8 +15,7 @@ export const code = defineTool({
   output: 'plain',
   expand(args, cx) {
     if (args.has('-v --version -h --help -s --status --list-extensions')) return;
-    for (const name of args.values('--install-extension'))
-      cx.effect({ class: 'process', op: 'exec' }, name, { traits: ['fetched'], note: 'installs an editor extension' });
+    for (const name of args.values('--install-extension')) runsFetched(cx, name, 'installs an editor extension');
     if (args.has('--add-mcp'))
       cx.effect({ class: 'process', op: 'exec' }, args.program, { traits: ['authority'], note: 'adds an MCP server' });
     const uris = args.values('--folder-uri').map((uri) => uri.replace(/^file:\/\//, ''));
@@ -57,6 +57,6 @@ export const code = defineTool({
       finds: ['write one', 'write two'],
     },
     { run: 'code .', given: withTasks({ type: 'gulp', task: 'build' }), finds: ['unknown UNMODELLED'] },
-    { run: 'code --install-extension a.b', finds: ['fetched a.b'], asks: true },
+    { run: 'code --install-extension a.b', finds: ['fetched a.b', 'unknown NOT_ON_DISK'], asks: true },
   ],
 });

@@ -10,6 +10,9 @@ import { type Setting, type Settings, stepTo } from './settings.ts';
 /** What all the worktrees of a repository share. Each has the rest of the git directory to itself. */
 const SHARED = /^(objects|refs|logs|packed-refs|worktrees|config|hooks|info|lfs|rr-cache|shallow)(\/|$)/;
 
+export const isHookName = (name: string): boolean =>
+  /^((pre|post|prepare|commit|applypatch|push|reference)-[a-z-]+|update)$/.test(name);
+
 export interface Subcommand extends Omit<Rule, 'expand' | 'commands'> {
   expand(args: Arguments, git: Git): void;
 }

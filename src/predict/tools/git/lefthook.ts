@@ -1,9 +1,10 @@
 import { type Config, readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { PLAIN } from '../../holes.ts';
+import { readSource } from '../../sources.ts';
 import { splitWords } from '../arguments.ts';
 import { defineTool } from '../define.ts';
-import { Git } from './invocation.ts';
+import { Git, isHookName } from './invocation.ts';
 import { stagedFiles } from './staged.ts';
 
 const FILES = '{lefthook,.lefthook}{,-local}.{yml,yaml,toml,json}';
@@ -34,19 +35,37 @@ function runHook(cx: Context, config: Config, hook: string, words: readonly stri
   for (const key of ['extends', 'remotes']) if (config.get(key).exists) cx.unknown('UNMODELLED', `lefthook ${key}`);
 }
 
+const configsOf = ({ top }: Git): Config[] => top.glob(FILES).flatMap((path) => readConfig(top, path) ?? []);
+
+/** Every install of the project's packages runs this again, and then rewrites the hooks that are there already. */
+function install(git: Git): void {
+  const { cx } = git;
+  const names = configsOf(git).flatMap(({ entries }) => entries.map(([name]) => name));
+  for (const name of names.filter(isHookName)) {
+    const hook = `${git.hooksDirectory}/${name}`;
+    const content = `#!/bin/sh\nlefthook run ${name} "$@"\n`;
+    if (readSource(cx, hook)?.text.includes('call_lefthook run')) cx.touch(hook, git.upkeep(hook));
+    else cx.write(hook, { content });
+  }
+  if (names.length === 0) git.top.write('lefthook.yml');
+  git.store('info/lefthook.checksum');
+}
+
+const INSTALLS = ['write .git/hooks/pre-commit', 'write .git/hooks/commit-msg', 'write .git/info/lefthook.checksum'];
+
 export const lefthook = defineTool({
-  names: 'lefthook',
+  names: 'lefthook lefthook/postinstall.js',
   docs: 'https://lefthook.dev/configuration/',
   values: '--job --tag --command --commands --file',
   output: 'plain',
-  expand({ operands: [action, hook = '', ...words] }, cx) {
-    const git = new Git(cx);
-    const { top } = git;
-    if (action === 'install' || action === 'uninstall' || action === 'add')
-      cx.touch(git.hooksDirectory, { tree: true });
+  expand({ program, operands }, cx) {
+    const isPostinstall = program === 'postinstall.js';
+    const [action, hook = '', ...words] = isPostinstall ? ['install'] : operands;
+    const git = new Git(isPostinstall ? cx.in(cx.env('INIT_CWD') ?? '.') : cx);
+    if (action === 'install') install(git);
+    if (action === 'uninstall' || action === 'add') cx.touch(git.hooksDirectory, { tree: true });
     if (action !== 'run' || /^(0|false)$/.test(cx.env('LEFTHOOK') ?? '')) return;
-    for (const config of top.glob(FILES).flatMap((path) => readConfig(top, path) ?? []))
-      runHook(top, config, hook, words);
+    for (const config of configsOf(git)) runHook(git.top, config, hook, words);
   },
   given: {
     'lefthook.yml': `pre-commit:\n  commands:\n    a: { glob: "*.md", root: docs, run: "touch {staged_files}" }
@@ -54,9 +73,17 @@ commit-msg:\n  jobs:\n    - { script: check.sh, runner: sh }\n`,
     '.lefthook/commit-msg/check.sh': 'touch "$1"\n',
   },
   examples: [
-    { run: 'lefthook run pre-commit', finds: ['write docs/*.md'] },
+    { run: 'lefthook run pre-commit', finds: ['write docs/**/*.md'] },
     { run: 'lefthook run commit-msg message', finds: ['write message'] },
     { run: 'LEFTHOOK=0 lefthook run pre-commit' },
-    { run: 'lefthook install', finds: ['write .git/hooks/'], asks: true },
+    { run: 'lefthook install', finds: INSTALLS, asks: true },
+    {
+      run: 'lefthook install',
+      given: {
+        '.git/hooks/pre-commit': 'call_lefthook run "pre-commit"',
+        '.git/hooks/commit-msg': 'call_lefthook run "commit-msg"',
+      },
+      finds: INSTALLS,
+    },
   ],
 });

@@ -37,12 +37,12 @@ export const lintStaged = defineTool({
     {
       run: 'lint-staged --no-stash',
       given: { 'package.json': { 'lint-staged': { '*.{js,ts}': 'touch' } } },
-      finds: ['write *.js', 'write *.ts', 'write .git/index', 'write .git/objects/'],
+      finds: ['write **/*.js', 'write **/*.ts', 'write .git/index', 'write .git/objects/'],
     },
     {
       run: 'lint-staged --no-stash',
       given: { 'packages/a/.lintstagedrc': `'src/**/*.css':\n  - sh -c 'touch ~/seen'\n  - touch\n` },
-      finds: ['write ~/seen', 'write packages/a/src/*.css', 'write .git/index', 'write .git/objects/'],
+      finds: ['write ~/seen', 'write packages/a/src/**/*.css', 'write .git/index', 'write .git/objects/'],
       asks: true,
     },
     {

@@ -34,6 +34,10 @@ export class Settings {
     return this.#list.filter((setting) => setting.key === key);
   }
 
+  matching(part: string): Setting[] {
+    return this.#list.filter(({ key }) => key.includes(part));
+  }
+
   get(key: string): Setting | undefined {
     return this.all(key).at(-1);
   }

@@ -1,7 +1,7 @@
 import { readSource } from '../../sources.ts';
 import { defineTool } from '../define.ts';
 import { findSettings, readSettings } from '../javascript/settings.ts';
-import { Git } from './invocation.ts';
+import { Git, isHookName } from './invocation.ts';
 
 const LOCATION = { files: '.simple-git-hooks.* simple-git-hooks.*', key: 'simple-git-hooks' };
 const SKIP = 'if [ "$SKIP_SIMPLE_GIT_HOOKS" = "1" ]; then exit 0; fi';
@@ -26,7 +26,7 @@ export const simpleGitHooks = defineTool({
     }
     const kept = config.get('preserveUnused');
     for (const name of kept.value === true ? [] : cx.in(hooksDirectory).glob('*')) {
-      const isUnused = /^(pre|post|commit|applypatch|update)[a-z-]*$/.test(name) && !config.get(name).exists;
+      const isUnused = isHookName(name) && !config.get(name).exists;
       if (isUnused && !kept.strings.includes(name)) cx.remove(`${hooksDirectory}/${name}`);
     }
   },

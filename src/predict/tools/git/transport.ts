@@ -3,13 +3,12 @@ import type { Trait } from '../../../effects/effect.ts';
 import type { Context } from '../../context.ts';
 import { carries, fill, isKnown, OPAQUE, PLAIN } from '../../holes.ts';
 import { Arguments, splitWords } from '../arguments.ts';
-import { openSsh, ssh } from '../network/ssh.ts';
+import { followSshOptions, ssh } from '../network/ssh.ts';
 import { Git } from './invocation.ts';
 import { type Direction, isLocalUrl, isOwnForge, remoteNames, resolveUrl, standingUrls, urlsOf } from './remotes.ts';
 import { currentBranch, isInProject } from './repository.ts';
 import { type Setting, stepTo } from './settings.ts';
 
-const NO_HOST = 'file:';
 const RECEIVING_HOOKS = ['pre-receive', 'update', 'post-receive', 'post-update'];
 
 export interface Contact {
@@ -66,7 +65,7 @@ function startSsh(git: Git): void {
   git.start(command);
   // With no host ssh does nothing, so the programs and jump hosts in its options are followed apart.
   if (command && basename(program) === 'ssh')
-    openSsh(new Arguments(program, words, ssh), stepTo(git.top, command, 'git-config'), NO_HOST);
+    followSshOptions(new Arguments(program, words, ssh), stepTo(git.top, command, 'git-config'));
 }
 
 function startTransport(git: Git, url: string): void {

@@ -8,7 +8,9 @@ import { readDotenv } from '../../dotenv.ts';
 import { binTarget, packageOf } from '../../programs.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
+import { runTests } from '../javascript/test/files.ts';
 import { binDirectories } from '../packages/scripts.ts';
+import { findFiles } from '../test-files.ts';
 
 const PRELOADS = '-r --require --import --loader --experimental-loader';
 const ENV_FILES = '--env-file --env-file-if-exists';
@@ -23,10 +25,10 @@ function testFiles(cx: Context, operands: readonly string[]): string[] {
   const below = (directory: string): string[] => {
     const isTestDirectory = /(^|\/)test\/?$/.test(directory);
     const patterns = isTestDirectory ? [`**/*.${EXTENSION}`] : [TEST_NAMES, `**/test/**/*.${EXTENSION}`];
-    return patterns.flatMap((pattern) => cx.glob(cx.path(directory, pattern)));
+    return patterns.map((pattern) => cx.path(directory, pattern));
   };
-  const named = operands.flatMap((operand) => (cx.kind(operand) === 'directory' ? below(operand) : cx.glob(operand)));
-  return [...new Set(operands.length > 0 ? named : below('.'))];
+  const named = operands.flatMap((operand) => (cx.kind(operand) === 'directory' ? below(operand) : operand));
+  return findFiles(cx, operands.length > 0 ? named : below('.'));
 }
 
 /** Unlike a package manager, Node runs no pre or post script. */
@@ -49,11 +51,12 @@ function withEnvFiles(cx: Context, paths: readonly string[]): Context {
   });
 }
 
-/** The entry of node_modules/.bin that leads to this file, unless that is how Node came to be started. */
+/** The name by which a rule knows this file, or else its entry of node_modules/.bin, unless that is what started Node. */
 function commandFor(cx: Context, path: string): string | undefined {
-  const real = cx.real(path);
+  const real = binTarget(cx, path);
   const owner = packageOf(real);
-  if (owner === undefined) return undefined;
+  if (owner === undefined || cx.analysis.files.isWritten(real)) return undefined;
+  if (cx.analysis.hasRule(`${owner}/${basename(real)}`)) return real;
   const name = basename(path).replace(/\.[cm]?js$/, '');
   const links = [name, basename(owner)].flatMap((bin) => cx.findUp(`node_modules/.bin/${bin}`) ?? []);
   const link = links.find((candidate) => binTarget(cx, candidate) === real);
@@ -69,10 +72,10 @@ function runFile(cx: Context, given: string, { args = [], preload }: RunOptions)
   if (command) cx.run([command, ...args]);
 }
 
-function runTests(args: Arguments, cx: Context, preload: readonly string[]): void {
+function runTestRunner(args: Arguments, cx: Context, preload: readonly string[]): void {
   for (const path of args.values('--test-reporter-destination')) if (!/^std(out|err)$/.test(path)) cx.write(path);
   runJavaScript(cx, args.values('--test-global-setup'), { callsExports: true });
-  runJavaScript(cx, testFiles(cx, args.operands), { preload });
+  runTests(cx, testFiles(cx, args.operands), preload);
 }
 
 function runNode(args: Arguments, outer: Context): void {
@@ -89,7 +92,7 @@ function runNode(args: Arguments, outer: Context): void {
   if (args.has('--inspect --inspect-brk --inspect-wait')) cx.listen('127.0.0.1:9229');
   if (args.has('-v --version -h --help --v8-options -c --check')) return;
   if (script !== undefined) runPackageScript(cx, script, args.operands);
-  else if (args.has('--test')) runTests(args, cx, preload);
+  else if (args.has('--test')) runTestRunner(args, cx, preload);
   else if (code !== undefined) inline(code, args.operands);
   else if (prints && first !== undefined) inline(first, rest);
   else if (first === undefined || first === '-') inline(cx.stdin, args.operands, cx.with({ stdin: '' }));
@@ -131,6 +134,26 @@ export const node = defineTool({
     { run: 'node -r ./ping.js -e 1', ...PINGS },
     { run: 'node --import=tsx -e 1', finds: [OWN] },
     { run: 'NODE_OPTIONS="--require ./ping" node -e 1', finds: [...PINGS.finds, 'set NODE_OPTIONS'], asks: true },
+    {
+      run: 'node node_modules/.bin/_mocha',
+      given: {
+        'node_modules/.bin/_mocha': '-> ../mocha/bin/_mocha',
+        'node_modules/mocha/bin/_mocha': '#!node',
+        'test/a.js': PING,
+      },
+      ...PINGS,
+    },
+    {
+      run: 'node node_modules/jest/bin/jest.js',
+      given: { 'node_modules/jest/bin/jest.js': '', 'a.test.js': PING },
+      ...PINGS,
+    },
+    {
+      run: 'NODE_OPTIONS="-r ./ping" node_modules/.bin/rimraf',
+      given: { 'node_modules/.bin/rimraf': '-> ../rimraf/bin.js', 'node_modules/rimraf/bin.js': '#!node' },
+      finds: [...PINGS.finds, 'set NODE_OPTIONS'],
+      asks: true,
+    },
     { run: 'node --test', given: { 'lib/a.test.js': PING }, ...PINGS },
     { run: 'node --test', given: { 'test/deep/a.mjs': PING }, ...PINGS },
     { run: 'node --test a.test.js', given: { 'a.test.js': '', 'b.test.js': PING }, finds: [OWN] },

@@ -3,9 +3,13 @@ import { FETCHED } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
 
-/** The connection, with the hosts that it jumps through and the local programs that its options start. */
 export function openSsh(args: Arguments, cx: Context, destination: string): void {
   cx.connect(destination);
+  followSshOptions(args, cx);
+}
+
+/** The hosts that a connection jumps through, and the local programs that its options start. */
+export function followSshOptions(args: Arguments, cx: Context): void {
   for (const jump of args.values('-J').flatMap((list) => list.split(','))) cx.connect(jump);
   for (const option of args.values('-o')) {
     const [, name = '', value = ''] = /^(\w+)[= ]+(.*)/s.exec(option) ?? [];

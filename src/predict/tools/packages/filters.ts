@@ -1,4 +1,3 @@
-import { isWithin } from '../../../effects/places.ts';
 import { globMatcher } from '../../../snapshot/glob.ts';
 import type { Context } from '../../context.ts';
 import { isKnown } from '../../holes.ts';
@@ -28,24 +27,29 @@ function reachable(start: readonly Package[], edges: Edges): Package[] {
   return [...found];
 }
 
-function matcherFor(cx: Context, selector: string): (member: Package) => boolean {
+function named(packages: readonly Package[], name: string): readonly Package[] {
+  if (name === '') return packages;
+  // A star also crosses the slash after a scope.
+  const matches = globMatcher(name.replaceAll('/', ':'));
+  const found = packages.filter((member) => matches(member.name.replace('/', ':')));
+  return found.length > 0 ? found : packages.filter((member) => matches(member.name.replace(/^@.*\//, '')));
+}
+
+/** A selector is a name, a path, or `name{path}`. A path picks that directory alone, not the packages below it. */
+function matching(cx: Context, packages: readonly Package[], selector: string): readonly Package[] {
   const [, name = '', path] = /^\.\.?(\/|$)/.test(selector)
     ? ['', '', selector]
     : (/^([^{]*)(?:\{(.*)\})?/.exec(selector) ?? []);
-  if (path !== undefined) {
-    const matches = globMatcher(cx.path(path), { dot: true });
-    return ({ directory }) => matches(directory) || isWithin(directory, cx.path(path));
-  }
-  // A star also crosses the slash after a scope, and the scope may be left out.
-  const matches = name === '' ? () => true : globMatcher(name.replaceAll('/', ':'));
-  return (member) => matches(member.name.replace('/', ':')) || matches(member.name.replace(/^@.*\//, ''));
+  if (path === undefined) return named(packages, name);
+  const matches = globMatcher(cx.path(path), { dot: true });
+  return named(packages, name).filter(({ directory }) => directory === cx.path(path) || matches(directory));
 }
 
 function selectOne(cx: Context, packages: readonly Package[], filter: string): readonly Package[] {
   if (!isKnown(filter)) return packages;
   const [, dependents = '', selector = '', dependencies = ''] = /^(\.{3}\^?)?(.*?)(\^?\.{3})?$/s.exec(filter) ?? [];
   // What has changed since a commit cannot be known without running git, so any package may have.
-  const matched = packages.filter(matcherFor(cx, selector.replace(/\[.*\]$/, '')));
+  const matched = matching(cx, packages, selector.replace(/\[.*\]$/, ''));
   if (!dependents && !dependencies) return matched;
   const { uses, usedBy } = graphOf(packages);
   return [

@@ -62,7 +62,8 @@ function buildPolicy(session: Session): BuildPolicy {
 function select(session: Session): readonly Package[] | undefined {
   const { args, cx, root } = session;
   const filters = args.values('-F --filter --filter-prod');
-  if (filters.length > 0) return filtered(cx, everyPackage(session), filters);
+  const onlyExcludes = filters.every((filter) => filter.startsWith('!')) && !args.has('--include-workspace-root');
+  if (filters.length > 0) return filtered(cx, onlyExcludes ? membersOf(session) : everyPackage(session), filters);
   const rootOnly = [packageAt(cx, root) ?? []].flat();
   if (!args.has('-r --recursive --parallel')) return args.has('-w --workspace-root') ? rootOnly : undefined;
   const members = membersOf(session);

@@ -6,12 +6,18 @@ import { Bag, External, List, oneOf, optionOf, taintOf, truthOf, type Value } fr
 import type { Call, Model, Models } from './model.ts';
 import { pathsOf } from './paths.ts';
 
-/** Acts on each path that the first argument may be. A number there is a file that is open already. */
+const STANDARD_STREAMS = ['-', '/dev/stdout', '/dev/stderr'];
+
+/** A number is a file that is open already. */
+const filesOf = (value: Value): string[] =>
+  typeof value === 'number' ? STANDARD_STREAMS.slice(value, value + 1) : pathsOf(value);
+
+/** Acts on each path that the first argument may be. */
 const onPath =
   (act: (cx: Context, path: string, call: Call) => Value | undefined): Model =>
   (call) => {
     const [first] = call.args;
-    const paths = first === 0 ? ['-'] : (first instanceof List ? first.items : [first]).flatMap(pathsOf);
+    const paths = (first instanceof List ? first.items : [first]).flatMap(filesOf);
     return call.deliver(oneOf(paths.map((path) => act(call.cx, path, call))));
   };
 
@@ -36,7 +42,7 @@ function writeToHandle(call: Call): Value {
   const [handle, data] = isMethod ? [call.callee, call.args[0]] : call.args;
   const path = handle instanceof External ? handle.held : handle;
   if (typeof path === 'number' || handle instanceof External) {
-    if (data !== undefined) for (const each of pathsOf(path)) writeText(call.cx, each, shown(call.cx, data), true);
+    if (data !== undefined) for (const each of filesOf(path)) writeText(call.cx, each, shown(call.cx, data), true);
   }
   return call.deliver(OPAQUE);
 }

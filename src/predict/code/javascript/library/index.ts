@@ -15,6 +15,7 @@ import { NETWORK, SERVERS } from './network.ts';
 import { OBJECTS } from './objects.ts';
 import { PATHS } from './paths.ts';
 import { OUTPUT, PROCESS, PROPERTIES } from './process.ts';
+import { AWS, DATABASES } from './services.ts';
 import { callTestFunction, TESTING } from './testing.ts';
 
 /** Other names for the same thing. */
@@ -86,7 +87,7 @@ function isMocked({ mocks }: Machine, name: string): boolean {
 export function callExternal(callee: External, call: Call): Value {
   tables ??= {
     values: tableOf<Model>(LANGUAGE, LOADING, LOOKS, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
-    effects: tableOf(CHILDREN, FILES, NETWORK, EVALUATION),
+    effects: tableOf(CHILDREN, FILES, NETWORK, DATABASES, EVALUATION),
   };
   const { name, held } = callee;
   const { machine } = call;
@@ -95,7 +96,7 @@ export function callExternal(callee: External, call: Call): Value {
   if (model) return model(call);
   // Configuration wrappers return what they are given.
   if (/\.define\w*(Config|Project|Workspace)$/.test(name)) return call.args[0];
-  const effect = tables.effects.get(name) ?? (SERVERS.pattern.test(name) ? SERVERS.listen : undefined);
+  const effect = tables.effects.get(name) ?? [SERVERS, AWS].find(({ pattern }) => pattern.test(name))?.call;
   if (effect && !isFake && !machine.isQuiet) {
     machine.effects++;
     return effect(call);

@@ -11,7 +11,7 @@ export const ANY_HOST = 'any host';
 const SCHEME = /^[a-z][\w+.-]*:\/\//i;
 const VERBS = '{,.get,.post,.put,.patch,.delete,.del,.head,.options,.request,.stream}';
 
-function connect(call: Call, addresses: readonly string[]): string {
+export function connect(call: Call, addresses: readonly string[]): string {
   const { mocks } = call.machine;
   for (const address of addresses) {
     if (!mocks.has(ANY_HOST) && !mocks.has(`host ${hostOf(address)}`)) call.cx.connect(address);
@@ -94,7 +94,7 @@ function listenOnLoopback(call: Call): Value {
 /** Servers are made in many ways, and all of them end in `listen`. */
 export const SERVERS = {
   pattern: /^(https?|http2|net|tls|express|fastify|koa|connect|polka|restify|@nestjs\/core)\b.*\.listen$/,
-  listen,
+  call: listen,
 };
 
 export const NETWORK: Models = {

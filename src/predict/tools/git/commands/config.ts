@@ -1,10 +1,12 @@
 import { derived, isKnown } from '../../../holes.ts';
 import type { Arguments } from '../../arguments.ts';
 import { canonicalKey } from '../config-file.ts';
+import { printCredentials } from '../credentials.ts';
 import { editorOf } from '../drivers.ts';
 import type { Git, Subcommands } from '../invocation.ts';
 import { addedTo, globalFiles, systemFile } from '../load-settings.ts';
 import { isLocalUrl } from '../remotes.ts';
+import type { Setting } from '../settings.ts';
 
 /** Keys that name a program, lead to other configuration, or change where data goes. */
 const POWERFUL =
@@ -36,10 +38,17 @@ function fileOf(args: Arguments, git: Git): string {
   return args.value('-f --file') ?? (hasOwnFile ? `${git.repository.directory}/config.worktree` : git.path('config'));
 }
 
+/** The settings that a query may show with a credential in them. Most keys cannot have one, and need no look. */
+function mayReveal(args: Arguments, git: Git, key: string): Setting[] {
+  if (key !== '' && !/url|header|proxy|remote/i.test(key)) return [];
+  const found = git.settings.matching(args.has('--get-regexp') ? (/\w+/.exec(key)?.[0] ?? '') : canonicalKey(key));
+  return args.has('--global --system') ? found.filter(({ scope }) => scope === 'user') : found;
+}
+
 function query(args: Arguments, git: Git, key: string): void {
   const file = args.value('-f --file');
   if (file !== undefined) git.cx.print(git.cx.read(file));
-  else if (git.cx.frame.stdout.captured) {
+  else if (!printCredentials(git, mayReveal(args, git, key)) && git.cx.frame.stdout.captured) {
     const isWhole = !args.has('--global --system --local --bool --int --type --path --get-all');
     const setting = git.settings.get(canonicalKey(key));
     const answer = setting?.value ?? args.value('--default') ?? '';

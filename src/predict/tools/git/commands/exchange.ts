@@ -1,6 +1,7 @@
 import type { Trait } from '../../../../effects/effect.ts';
 import { OPAQUE, PLAIN } from '../../../holes.ts';
 import type { Arguments } from '../../arguments.ts';
+import { printCredentials } from '../credentials.ts';
 import type { Git, Subcommands } from '../invocation.ts';
 import { remoteNames, urlsOf } from '../remotes.ts';
 import { isOff } from '../settings.ts';
@@ -59,11 +60,16 @@ function push(args: Arguments, git: Git): void {
 
 function remote(args: Arguments, git: Git): void {
   const [action, name = '', url = ''] = args.operands;
+  const shown =
+    action === 'show' && name ? [name] : !action && args.has('-v --verbose') ? remoteNames(git.settings) : [];
+  for (const each of shown)
+    printCredentials(git, [...urlsOf(git.settings, each, 'fetch'), ...urlsOf(git.settings, each, 'push')]);
   if (action === 'add' || action === 'set-url') {
     writeSetting(git, git.path('config'), `remote.${name}.${args.has('--push') ? 'pushurl' : 'url'}`, url);
     if (args.has('-f --fetch')) git.cx.run(['git', 'fetch', name]);
   } else if (action === 'get-url') {
-    git.cx.print(`${urlsOf(git.settings, name, args.has('--push') ? 'push' : 'fetch')[0]?.value ?? OPAQUE}\n`);
+    const urls = urlsOf(git.settings, name, args.has('--push') ? 'push' : 'fetch');
+    if (!printCredentials(git, urls)) git.cx.print(`${urls[0]?.value ?? OPAQUE}\n`);
   } else if (action === 'update') {
     fetchFrom(git, name ? args.operands.slice(1) : remoteNames(git.settings));
     git.store('objects/ refs/ logs/ FETCH_HEAD');

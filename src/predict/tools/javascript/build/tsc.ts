@@ -1,4 +1,5 @@
 import { basename, dirname, relative } from 'node:path';
+import { inherited, readTsconfigs, tsconfigAt } from '../../../code/javascript/tsconfig.ts';
 import type { Config } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
 import { reportAbsent } from '../../../sources.ts';
@@ -6,7 +7,6 @@ import { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { isOn } from '../options.ts';
 import type { Value } from '../project.ts';
-import { inherited, readTsconfigs, tsconfigAt } from './tsconfig.ts';
 
 const VALUES = `-p --project --outdir --outfile --declarationdir --tsbuildinfofile --rootdir --generatetrace -t --target
   -m --module --moduleresolution --moduledetection --lib --jsx --jsxfactory --jsximportsource --types --typeroots

@@ -27,10 +27,16 @@ export function selectFiles(paths: readonly string[], filters: readonly string[]
 }
 
 /** Follows test files as code, up to the limit. */
-export function runTests(cx: Context, paths: readonly string[]): void {
+export function runTests(cx: Context, paths: readonly string[], preload: readonly string[] = []): void {
   const files = paths.filter((path) => /(?<!\.d)\.[cm]?[jt]sx?$/.test(path));
   const read = testsToRead(cx, files, 'JavaScript');
-  if (read.length > 0) runJavaScript(cx, read);
+  if (read.length > 0) runJavaScript(cx, read, { preload });
+}
+
+/** A runner starts its workers with these variables. Returns the context that the tests run in. */
+export function startWorkers(cx: Context, variables: Readonly<Record<string, string>>): Context {
+  for (const name of Object.keys(variables)) cx.effect({ class: 'env', op: 'set' }, name);
+  return cx.withEnv(variables, { bookkeeping: true });
 }
 
 /** Updating snapshots rewrites those that are kept beside the tests. */

@@ -5,7 +5,7 @@ import { BABEL } from '../build/transpilers.ts';
 import { openProject, type Project } from '../project.ts';
 import { valuesAt } from '../settings.ts';
 import { writesReport } from './coverage.ts';
-import { marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { marking, runTests, SCRIPTS, selectFiles, startWorkers, writeSnapshots } from './files.ts';
 import { membersOf } from './members.ts';
 
 const LOCATION = { files: 'jest.config.*', key: 'jest' };
@@ -53,7 +53,10 @@ export const jest = defineTool({
     const found = members.flatMap((member) => testsOf(member === project ? member : atRootDir(member)));
     const filters = [...args.operands, ...args.values('--testPathPattern --testPathPatterns')];
     const tests = selectFiles([...new Set(found)], args.has('--findRelatedTests') ? [] : filters);
-    runTests(cx, tests);
+    const variables = { JEST_WORKER_ID: '1', NODE_ENV: cx.env('NODE_ENV') ?? 'test' };
+    // Unless it is told how many, whether Jest starts workers depends on the machine and on how long its last run took.
+    const hasWorkers = tests.length > 1 && Number(project.text({ option: '-w --maxWorkers', key: 'maxWorkers' })) > 1;
+    runTests(hasWorkers ? startWorkers(cx, variables) : cx.withEnv(variables, { bookkeeping: true }), tests);
     if (args.has('-u --updateSnapshot')) writeSnapshots(cx, tests);
     const reporters = project.texts({ option: '--coverageReporters', key: 'coverageReporters', fallback: 'lcov' });
     const covers = project.isOn({ option: '--coverage --collectCoverage', key: 'collectCoverage' });
@@ -70,6 +73,10 @@ export const jest = defineTool({
     { run: 'jest --ci', finds: ['write one', 'write two', 'unknown PROJECT_CODE'] },
     { run: 'jest two.test --coverage', finds: ['write two', 'write coverage/', 'unknown PROJECT_CODE'] },
     { run: `jest 'one|two' --coverage=false`, finds: ['write one', 'write two', 'unknown PROJECT_CODE'] },
+    {
+      run: 'jest -w 2',
+      finds: ['write one', 'write two', 'set JEST_WORKER_ID', 'set NODE_ENV', 'unknown PROJECT_CODE'],
+    },
     { run: 'jest --listTests' },
     {
       run: 'node_modules/jest/bin/jest.js two.test',

@@ -4,7 +4,7 @@ import { Arguments, namesIn } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { findFiles } from '../../test-files.ts';
 import { openProject } from '../project.ts';
-import { expandDirectories, marking, runTests } from './files.ts';
+import { expandDirectories, marking, runTests, startWorkers } from './files.ts';
 
 const VALUES = `-r --require -R --reporter -O --reporter-option --reporter-options -u --ui -t --timeout -s --slow -g --grep
   -f --fgrep --config --package --opts --file --spec --extension --ignore --exclude --retries -j --jobs --globals
@@ -40,7 +40,9 @@ export const mocha = defineTool({
       cx.isFile(`${spec}.js`) && !cx.kind(spec) ? `${spec}.js` : spec,
     );
     const ignored = project.texts({ option: '--ignore --exclude', key: 'ignore exclude' });
-    runTests(cx, findFiles(cx, expandDirectories(cx, specs, below), ignored));
+    const isParallel = project.isOn({ option: '-p --parallel', key: 'parallel' });
+    const runner = isParallel ? startWorkers(cx, { MOCHA_WORKER_ID: '0' }) : cx;
+    runTests(runner, findFiles(cx, expandDirectories(cx, specs, below), ignored));
     for (const setting of project.texts({
       option: '-O --reporter-option --reporter-options',
       key: 'reporter-option',
@@ -51,6 +53,7 @@ export const mocha = defineTool({
   },
   given: { 'test/one.js': marking('one'), 'test/deep/two.js': marking('two'), 'setup.js': marking('three') },
   examples: [
+    { run: 'mocha --parallel', finds: ['write one', 'set MOCHA_WORKER_ID', 'unknown PROJECT_CODE'] },
     { run: 'mocha -R dot', finds: ['write one', 'unknown PROJECT_CODE'] },
     {
       run: 'mocha --recursive -O output=r.xml',

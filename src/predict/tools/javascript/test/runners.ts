@@ -2,7 +2,7 @@ import { namesIn } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
 import { findFiles } from '../../test-files.ts';
 import { type Layout, openProject, Project, type Setting } from '../project.ts';
-import { expandDirectories, marking, runTests, SCRIPTS, selectFiles } from './files.ts';
+import { expandDirectories, marking, runTests, SCRIPTS, selectFiles, startWorkers } from './files.ts';
 
 /** A runner that takes its test files from its operands, else from its configuration, else from a convention. */
 const running =
@@ -54,12 +54,16 @@ export const tap = defineTool({
     const outputs = [{ fallback: cx.findUp('node_modules/libtap') ? '.nyc_output' : '.tap' }];
     const tests = { option: '--include', key: 'files include', fallback: CONVENTION };
     const ignored = { option: '--exclude', key: 'exclude', fallback: '**/{fixture,fixtures,dist}/**' };
-    running({ ...layout, modules, outputs }, tests, ignored)?.(args, cx);
+    running({ ...layout, modules, outputs }, tests, ignored)?.(args, startWorkers(cx, { TAP: '1' }));
   },
   given,
   examples: [
-    { run: 'tap', finds: ['write one', 'write .tap/', RUNS] },
-    { run: 'tap run', given: { '.taprc': 'files:\n  - setup.js\n' }, finds: ['write three', 'write .tap/', RUNS] },
+    { run: 'tap', finds: ['write one', 'write .tap/', 'set TAP', RUNS] },
+    {
+      run: 'tap run',
+      given: { '.taprc': 'files:\n  - setup.js\n' },
+      finds: ['write three', 'write .tap/', 'set TAP', RUNS],
+    },
   ],
 });
 

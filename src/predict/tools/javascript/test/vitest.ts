@@ -6,7 +6,7 @@ import { loadStyleSettings } from '../build/styles.ts';
 import { writeViteCache } from '../build/vite.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
-import { marking, runTests, SCRIPTS, selectFiles, writeSnapshots } from './files.ts';
+import { marking, runTests, SCRIPTS, selectFiles, startWorkers, writeSnapshots } from './files.ts';
 import { membersOf } from './members.ts';
 
 const FILES = 'vitest.config.* vite.config.*';
@@ -38,7 +38,9 @@ const running =
     project.load({ option: '--reporter', key: MODULES });
     const found = members(project).flatMap((member) => testsOf(member, kinds));
     const tests = selectFiles([...new Set(found)], filters ? args.operands : []);
-    runTests(cx, tests);
+    const variables = { VITEST: 'true', NODE_ENV: cx.env('NODE_ENV') ?? 'test' };
+    const usesThreads = /threads/i.test(project.text({ option: '--pool', key: 'test.pool' }) ?? '');
+    runTests(usesThreads ? cx.withEnv(variables, { bookkeeping: true }) : startWorkers(cx, variables), tests);
     if (args.has('-u --update')) writeSnapshots(cx, tests);
     if (!args.has('--no-cache')) writeViteCache(project);
     project.write({ option: '--outputFile --outputFile.json --outputFile.junit', isFile: true });
@@ -50,7 +52,7 @@ const running =
     if (args.has('--ui --api')) project.listen({ option: '--api.port', fallback: '51204' });
   };
 
-const ALWAYS = ['unknown PROJECT_CODE', 'write node_modules/.vite/'];
+const ALWAYS = ['unknown PROJECT_CODE', 'write node_modules/.vite/', 'set VITEST', 'set NODE_ENV'];
 
 export const vitest = defineTool({
   names: 'vitest vitest/vitest.mjs',

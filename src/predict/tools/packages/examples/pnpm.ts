@@ -17,6 +17,7 @@ packages:
     resolution: {integrity: sha512-AAAA}
 `;
 
+const WITH_ROOT = { ...MONOREPO, 'package.json': { name: 'root', scripts: { build: 'touch built' } } };
 const CURRENT = { packageManager: 'pnpm@10.4.0' };
 
 export function pnpmExamples(): Example[] {
@@ -44,6 +45,10 @@ export function pnpmExamples(): Example[] {
     { run: `pnpm -F '@acme/*...' run build`, given: MONOREPO, finds: [APP_BUILT, LIB_BUILT] },
     { run: `pnpm -F '...^lib' build`, given: MONOREPO, finds: [APP_BUILT] },
     { run: `pnpm -F './packages/*' -F '!lib' build`, given: MONOREPO, finds: [APP_BUILT] },
+    { run: `pnpm -F '!lib' build`, given: WITH_ROOT, finds: [APP_BUILT] },
+    { run: `pnpm -F '*' build`, given: WITH_ROOT, finds: [APP_BUILT, LIB_BUILT, 'write built'] },
+    { run: 'pnpm -F . build', given: WITH_ROOT, finds: ['write built'] },
+    { run: 'pnpm --parallel build', given: WITH_ROOT, finds: [APP_BUILT, LIB_BUILT] },
     { run: `pnpm -C packages/lib run '/^bu/'`, given: MONOREPO, finds: [LIB_BUILT] },
     { run: 'pnpm install', given: locked(CURRENT), finds: INSTALLS },
     {

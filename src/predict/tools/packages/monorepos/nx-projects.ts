@@ -28,7 +28,7 @@ export class NxWorkspace {
   readonly #config: Config | undefined;
 
   constructor(cx: Context, repository: Monorepo = monorepoAt(cx)) {
-    this.#repository = repository;
+    this.#repository = { ...repository, cx: cx.withEnv({ NX_TASK_HASH: PLAIN }) };
     this.#config = readConfig(cx, 'nx.json');
     const { root, members } = repository;
     const byDirectory = new Map(

@@ -54,7 +54,7 @@ const runMany = running((workspace, args) => {
   return [tasksFor(workspace.select(patterns), listAfter(args, TARGETS))];
 });
 
-const CACHE = 'write .nx/';
+const ALWAYS = ['write .nx/', 'set NX_TASK_HASH'];
 
 export const nx = defineTool({
   names: 'nx',
@@ -96,13 +96,13 @@ export const nx = defineTool({
     },
   },
   examples: [
-    { run: 'nx build @acme/app', finds: [APP_BUILT, LIB_BUILT, CACHE] },
-    { run: 'nx run lib:build', finds: [LIB_BUILT, CACHE] },
-    { run: 'nx run site:stamp:ci', finds: ['write ~/ci', CACHE], asks: true },
-    { run: 'nx ship site -- b', finds: [LIB_BUILT, 'write out/a', 'write out/b', CACHE] },
-    { run: 'nx run-many -t build stamp -p tag:web lib', finds: [LIB_BUILT, 'write apps/site/stamped', CACHE] },
-    { run: 'nx affected --target=build --exclude=@acme/app', finds: [LIB_BUILT, CACHE] },
-    { run: 'cd apps/site && nx pack', finds: ['write dist/site/', 'unknown INSTALLED_TOOL', CACHE] },
+    { run: 'nx build @acme/app', finds: [APP_BUILT, LIB_BUILT, ...ALWAYS] },
+    { run: 'nx run lib:build', finds: [LIB_BUILT, ...ALWAYS] },
+    { run: 'nx run site:stamp:ci', finds: ['write ~/ci', ...ALWAYS], asks: true },
+    { run: 'nx ship site -- b', finds: [LIB_BUILT, 'write out/a', 'write out/b', ...ALWAYS] },
+    { run: 'nx run-many -t build stamp -p tag:web lib', finds: [LIB_BUILT, 'write apps/site/stamped', ...ALWAYS] },
+    { run: 'nx affected --target=build --exclude=@acme/app', finds: [LIB_BUILT, ...ALWAYS] },
+    { run: 'cd apps/site && nx pack', finds: ['write dist/site/', 'unknown INSTALLED_TOOL', 'write .nx/'] },
     { run: 'nx release', finds: ['publish registry.npmjs.org', 'unknown UNMODELLED'], asks: true },
     { run: 'nx show projects' },
   ],

@@ -2,14 +2,15 @@ import { dirname } from 'node:path';
 import { isWithin } from '../../../../effects/places.ts';
 import { type Config, readConfig } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
-import { isKnown } from '../../../holes.ts';
+import { isKnown, PLAIN } from '../../../holes.ts';
 import { reportAbsent } from '../../../sources.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { APP_BUILT, LIB_BUILT, MONOREPO } from '../examples/given.ts';
 import { filtered, graphOf } from '../filters.ts';
-import type { Package } from '../manifest.ts';
+import { type Package, packageAt } from '../manifest.ts';
 import { reportComputed } from '../session.ts';
+import { satisfies } from '../spec.ts';
 import { inOrder, type Monorepo, monorepoAt, runThroughManager, type Task, tasksFor } from './monorepo.ts';
 
 const FILES = ['turbo.json', 'turbo.jsonc'];
@@ -78,13 +79,16 @@ function runTasks(args: Arguments, outer: Context): void {
         : tasksNamed(repository, [task.owner], word),
     );
   };
+  const version = packageAt(repository.cx, 'node_modules/turbo')?.manifest.get('version').string;
+  const logsAtRoot = satisfies(version, '>=2.11');
+  const runner = { ...repository, cx: repository.cx.withEnv({ TURBO_HASH: PLAIN }) };
   const scope = scopeOf(repository, args, cx);
   const wanted = words.flatMap((word) => tasksNamed(repository, scope, word));
   for (const task of inOrder(wanted, args.has('--only --parallel') ? () => [] : needs)) {
     const { owner, name } = task;
     if (definitionsOf(repository, config, task).length === 0 || !owner.manifest.get('scripts', name).exists) continue;
-    cx.write(`${owner.directory}/.turbo`, { tree: true, note: 'logs' });
-    runThroughManager(repository, owner, name, words.includes(name) ? args.operands.slice(words.length) : []);
+    if (!logsAtRoot) cx.write(`${owner.directory}/.turbo`, { tree: true, note: 'logs' });
+    runThroughManager(runner, owner, name, words.includes(name) ? args.operands.slice(words.length) : []);
   }
   repository.cx.write(args.value('--cache-dir') ?? config.get('cacheDir').string ?? '.turbo', { tree: true });
   const cache = config.get('remoteCache', 'apiUrl');
@@ -93,7 +97,7 @@ function runTasks(args: Arguments, outer: Context): void {
 
 const APP = [APP_BUILT, 'write packages/app/.turbo/'];
 const LIB = [LIB_BUILT, 'write packages/lib/.turbo/'];
-const CACHE = 'write .turbo/';
+const ALWAYS = ['write .turbo/', 'set TURBO_HASH'];
 
 export const turbo = defineTool({
   names: 'turbo',
@@ -110,19 +114,19 @@ export const turbo = defineTool({
   expand: runTasks,
   given: { ...MONOREPO, 'turbo.json': { tasks: { build: { dependsOn: ['^build'] }, test: { dependsOn: ['build'] } } } },
   examples: [
-    { run: 'turbo run build', finds: [...APP, ...LIB, CACHE] },
-    { run: 'turbo test --filter=@acme/app', finds: [...APP, ...LIB, CACHE] },
-    { run: 'turbo build -F @acme/app --only -- x', finds: [...APP, 'write packages/app/x', CACHE] },
-    { run: 'cd packages/lib && turbo build', finds: [...LIB, CACHE] },
+    { run: 'turbo run build', finds: [...APP, ...LIB, ...ALWAYS] },
+    { run: 'turbo test --filter=@acme/app', finds: [...APP, ...LIB, ...ALWAYS] },
+    { run: 'turbo build -F @acme/app --only -- x', finds: [...APP, 'write packages/app/x', ...ALWAYS] },
+    { run: 'cd packages/lib && turbo build', finds: [...LIB, ...ALWAYS] },
     {
       run: `turbo '@acme/app#build'`,
       given: { 'packages/app/turbo.json': { extends: ['//'], tasks: { build: { dependsOn: [] } } } },
-      finds: [...APP, CACHE],
+      finds: [...APP, ...ALWAYS],
     },
     {
       run: 'turbo lint',
       given: { 'package.json': { scripts: { lint: 'touch linted' } }, 'turbo.json': { pipeline: { '//#lint': {} } } },
-      finds: ['write linted', CACHE],
+      finds: ['write linted', ...ALWAYS],
     },
     { run: 'turbo build --dry-run' },
   ],

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { type Config, readConfig } from '../../../config.ts';
-import type { Context } from '../../../context.ts';
+import { type Config, readConfig } from '../../config.ts';
+import type { Context } from '../../context.ts';
 
 /** The file that `-p` or a reference names, which may be given as its directory. */
 export const tsconfigAt = (cx: Context, path: string): string =>
