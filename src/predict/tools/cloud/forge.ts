@@ -87,7 +87,7 @@ export function useForge(forge: Forge, args: Arguments, cx: Context): void {
   const { access, name } = command;
   if (access === 'login' || /^(alias|config|ext\w*) (set|import|install|upgrade)$/.test(name))
     cx.write(`${cx.places.home}/${forge.settings}`, { tree: true, traits: ['authority'] });
-  if (name === 'auth token') printSecret(cx, `${args.program} ${name}`);
+  if (name === 'auth token' || name === 'auth git-credential') printSecret(cx, `${args.program} ${name}`);
   if (access === 'offline') return;
   const host = hostFor(forge, args, cx);
   const address = host === 'github.com' ? 'api.github.com' : host;

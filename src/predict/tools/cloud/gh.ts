@@ -10,7 +10,7 @@ const GITHUB: Forge = {
   serves: /^github\.[\w.-]+$|\.ghe\.com$/,
   settings: '.config/gh',
   table: {
-    offline: 'alias *, config *, auth token, ext|extension|extensions list|ls',
+    offline: 'alias *, config *, auth token|git-credential, ext|extension|extensions list|ls',
     login: 'auth login|logout|refresh|switch|setup-git',
     destroy: '* delete|delete-asset|*-delete, repo autolink|deploy-key delete',
     publish: `pr merge, release create|new|edit|upload, workflow run|enable|disable, run rerun, secret|variable set|remove,
