@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { type Config, readConfig } from '../../config.ts';
+import type { Config } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { PLAIN, UNSEEN } from '../../holes.ts';
 import { Arguments } from '../arguments.ts';
@@ -151,10 +151,4 @@ export class Devcontainer {
     else if (Array.isArray(command.value)) cx.run(command.items.map((word) => this.#text(word)));
     else for (const [, each] of command.entries) this.#runCommand(outer, each, label);
   }
-}
-
-/** Follows what opening the folder `cx.cwd` in the container that this devcontainer.json describes will do. */
-export function followDevcontainer(cx: Context, path: string): void {
-  const config = readConfig(cx, path);
-  if (config) new Devcontainer(cx, config).up();
 }

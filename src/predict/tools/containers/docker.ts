@@ -8,7 +8,6 @@ import {
   engineOf,
   isFromDefaultRegistry,
   lendSsh,
-  pullImage,
   registryOf,
   useEngine,
   variablesFrom,
@@ -40,7 +39,6 @@ const run: Rule = {
   expand(args, cx) {
     const [image = ''] = args.operands;
     useEngine(cx, engineOf(args), 'run', image);
-    pullImage(cx, image);
     runCommand(args, cx, image);
   },
 };

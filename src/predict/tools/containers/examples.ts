@@ -49,7 +49,7 @@ export const dockerExamples = (): Example[] => [
   { run: `docker exec web sh -c 'echo "touch a" > job.sh'; sh job.sh`, finds: [WEB, 'unknown ABSENT'] },
   {
     run: 'docker run -v ./out:/out images.example/tool touch /out/a /b',
-    finds: ['container run docker images.example/tool', 'connect images.example', 'write out/', 'write out/a'],
+    finds: ['container run docker images.example/tool', 'write out/', 'write out/a'],
     asks: true,
   },
   {
@@ -66,11 +66,15 @@ export const dockerExamples = (): Example[] => [
   ]),
   building('from a.example/x as one\r\nFROM b.example/x\r\n', ['connect a.example'], { options: '--target one' }),
   building('FROM a\nADD --chmod=755 https://files.example/a /a', ['connect files.example']),
-  building('FROM a\nARG HOST=a.example\nRUN true \\\n# why\n && : > /dev/tcp/$HOST/80', ['connect b.example:80'], {
-    options: '--build-arg HOST=b.example',
-  }),
+  building(
+    'FROM a\nARG HOST=a.example\nRUN true \\\n# why\n && : > /dev/tcp/$HOST/80',
+    ['container build docker RUN b.example:80'],
+    {
+      options: '--build-arg HOST=b.example',
+    },
+  ),
   building('FROM a\nRUN <<EOF\n: > /dev/tcp/a.example/80\nEOF\nCOPY <<EOF /a\nADD https://no.example/ /\nEOF', [
-    'connect a.example:80',
+    'container build docker RUN a.example:80',
   ]),
   building('FROM a\nRUN --mount=type=secret,id=npm true', ['read ~/.npmrc'], {
     options: '--secret id=npm,src=$HOME/.npmrc',

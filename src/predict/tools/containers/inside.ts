@@ -57,9 +57,11 @@ class Boundary extends Report {
     if (!this.#container.isBuild) this.#outer.analysis.report.expose();
   }
 
-  #fromBuild(finding: Finding): Finding | undefined {
-    const isNews = finding.op === 'connect' && !NEIGHBOUR.test(finding.target);
-    return isNews ? { ...finding, note: 'while the image is built' } : undefined;
+  /** The builder makes the connection, not this machine, so the host is a fact about the build. */
+  #fromBuild({ op, target, traits, view, via }: Finding): Finding | undefined {
+    if (op !== 'connect' || NEIGHBOUR.test(target) || traits?.includes('default-registry')) return undefined;
+    const step = `${this.#container.engine} RUN ${target}`;
+    return { class: 'container', op: 'build', target: step, note: 'the build contacts this host', view, via };
   }
 
   #fromCommand(finding: Finding): Finding | undefined {

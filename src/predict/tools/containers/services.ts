@@ -1,6 +1,6 @@
 import { type Config, readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
-import { grantPrivilege, lendSsh, publishPort, pullImage, useEngine, variablesFrom } from './container.ts';
+import { grantPrivilege, lendSsh, publishPort, useEngine, variablesFrom } from './container.ts';
 import { buildImage } from './image.ts';
 import type { Container } from './inside.ts';
 import { type Mount, mountFromVolume, mountOf, share } from './mounts.ts';
@@ -71,7 +71,6 @@ export function startService(outer: Context, engine: string, service: Service): 
   const text = (value: Config): string => interpolated(at(value), service, value);
   const image = text(config.get('image')) || name;
   useEngine(at(config), engine, 'run', image);
-  if (!config.get('build').exists) pullImage(at(config.get('image')), image);
   buildService(outer, engine, service);
   for (const volume of config.get('volumes').items)
     share(at(volume), engine, image, mountIn(at(volume), service, volume));
