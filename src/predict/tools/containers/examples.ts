@@ -41,6 +41,7 @@ export const dockerExamples = (): Example[] => [
   { run: 'docker ps -a && docker logs -f web', finds: ['container control docker'] },
   { run: 'docker exec -it web touch a /var/log/a ~/.bashrc', finds: [WEB] },
   { run: `docker exec web sh -c 'rm -rf /app/dist /tmp/* /*.log; : > /dev/tcp/db/5432'`, finds: [WEB] },
+  { run: `docker exec web sh -c 'touch "$APP/a"'`, finds: [WEB, 'unknown SHELL_STATE'] },
   { run: 'docker exec web rm -rf /app', finds: [WEB, 'destroy docker web'], asks: true },
   { run: 'docker exec web cat /app/.env', finds: [WEB, 'read /app/.env'], asks: true },
   { run: 'docker exec web printenv API_TOKEN', finds: [WEB, 'read API_TOKEN'], asks: true },

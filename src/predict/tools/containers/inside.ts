@@ -45,6 +45,7 @@ class Boundary extends Report {
 
   override addUnknown(unknown: Unknown): void {
     const { isBuild, name } = this.#container;
+    if (unknown.code === 'COMPUTED_TARGET' && this.#writable.length === 0) return;
     // What this machine lacks, the image may well have.
     const code = unknown.code === 'ABSENT' ? 'INSTALLED_TOOL' : unknown.code;
     const detail = `${unknown.detail.replace(/ is not on PATH$/, '')}, in ${name}`;
@@ -55,6 +56,11 @@ class Boundary extends Report {
 
   override expose(): void {
     if (!this.#container.isBuild) this.#outer.analysis.report.expose();
+  }
+
+  /** The paths on this machine that the container can change. */
+  get #writable(): string[] {
+    return (this.#container.mounts ?? []).flatMap(({ source, readOnly }) => (source && !readOnly ? source : []));
   }
 
   /** The builder makes the connection, not this machine, so the host is a fact about the build. */
@@ -77,7 +83,7 @@ class Boundary extends Report {
 
   #fromChange(finding: Finding): Finding | undefined {
     const { mounts = [] } = this.#container;
-    if (mounts.some(({ source, readOnly }) => source && !readOnly && isWithin(finding.target, source))) return finding;
+    if (this.#writable.some((path) => isWithin(finding.target, path))) return finding;
     const directory = finding.target.replace(/\/\*+$/, '');
     const isWhole =
       WHOLESALE.test(directory) || directory === this.#outer.cwd || mounts.some(({ target }) => target === directory);
