@@ -8,6 +8,8 @@ import { type Call, Child, isList, type Library, textOf, type Value, wordsOf } f
 const MAX_DEPTH = 12;
 /** A function is followed for this many different lists of arguments, and then once with unknown ones. */
 const MAX_VISITS = 12;
+/** Past this many in one prediction, tests and `main` are still read, but not the functions that they call. */
+const MAX_EXPRESSIONS = 150_000;
 const KEYWORDS = /^(if|else|in|return|match|switch|case|for|while|range|go|defer|func|unsafe|move|async)$/;
 
 interface Scope {
@@ -31,12 +33,14 @@ export class Skim {
   readonly #visits = new Map<Routine, Map<string, Value>>();
   readonly #children = new Set<Child>();
   readonly #env: Record<string, string> = {};
+  readonly #work: { expressions: number };
   #depth = 0;
 
   constructor(cx: Context, library: Library, argv: readonly string[]) {
     this.#cx = cx;
     this.#library = library;
     this.#argv = argv;
+    this.#work = cx.memo('skim work', () => ({ expressions: 0 }));
   }
 
   run(routines: readonly Routine[]): void {
@@ -49,8 +53,12 @@ export class Skim {
     const visits = this.#visits.get(routine) ?? new Map<string, Value>();
     this.#visits.set(routine, visits);
     const args = visits.size < MAX_VISITS ? given : [];
-    const key = JSON.stringify(args);
+    const key = JSON.stringify(visits.size < MAX_VISITS ? [args, this.#env] : []);
     if (visits.has(key) || this.#depth >= MAX_DEPTH) return visits.get(key) ?? OPAQUE;
+    if (this.#depth > 0 && this.#work.expressions > MAX_EXPRESSIONS) {
+      this.#cx.unknown('PROJECT_CODE', 'more calls than are followed');
+      return OPAQUE;
+    }
     this.#cx.analysis.budget.spend();
     visits.set(key, OPAQUE);
     const { parameters, isVariadic, body, unit } = routine;
@@ -98,6 +106,7 @@ export class Skim {
   }
 
   #sum(cursor: Cursor): Value {
+    this.#work.expressions++;
     let value = this.#chain(cursor);
     while (is(cursor.tokens[cursor.at], '+')) {
       cursor.at++;

@@ -105,6 +105,14 @@ export const cargo = defineTool({
       asks: true,
     },
     { run: 'cargo test', given: TESTED, finds: [...BUILT, 'write log'] },
+    {
+      run: 'cargo test',
+      given: {
+        'src/lib.rs': 'pub fn probe() { Command::new("touch").arg("a").status(); }',
+        'tests/a.rs': '#[test] fn a() { probe(); env::set_var("MODE", "1"); probe(); }',
+      },
+      finds: [...BUILT, 'write a', 'set MODE'],
+    },
     { run: 'cargo test other', given: TESTED, finds: BUILT },
     { run: 'cargo test live -- --ignored', given: TESTED, finds: [...BUILT, 'connect db.example:5432'], asks: true },
     {

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { Crate } from '../../../code/rust/crate.ts';
+import { Crate, type Test } from '../../../code/rust/crate.ts';
 import { rustLibrary } from '../../../code/rust/library.ts';
 import { Skim } from '../../../code/skim/skim.ts';
 import type { Config } from '../../../config.ts';
@@ -109,12 +109,13 @@ export function runTests(args: Arguments, cx: Context, project: Project): void {
     [...operands, '-'].findIndex((word) => word.startsWith('-')),
   );
   const runsIgnored = args.words.some((word) => word.endsWith('-ignored'));
+  const isChosen = ({ path, isIgnored }: Test): boolean =>
+    (runsIgnored || !isIgnored) && (filters.length === 0 || filters.some((filter) => path.includes(filter)));
   for (const member of selected(args, project)) {
-    const tests = testCrates(args, cx, member)
-      .flatMap((crate) => crate.tests)
-      .filter(({ isIgnored }) => runsIgnored || !isIgnored)
-      .filter(({ path }) => filters.length === 0 || filters.some((filter) => path.includes(filter)));
     const inner = environmentOf(args, cx, project, member).in(directoryOf(member));
-    new Skim(inner, rustLibrary, []).run(tests.map(({ routine }) => routine));
+    // Each crate's tests are a process of their own.
+    for (const { tests } of testCrates(args, cx, member)) {
+      new Skim(inner, rustLibrary, []).run(tests.filter(isChosen).map(({ routine }) => routine));
+    }
   }
 }

@@ -33,7 +33,7 @@ export const examples: readonly Example[] = [
   {
     run: 'go run .',
     given: NEEDS,
-    finds: [PROXY, CODE, 'fetched code.example/Dep', 'unknown NOT_ON_DISK'],
+    finds: [PROXY, CODE, 'fetched dependencies', 'unknown NOT_ON_DISK'],
     asks: true,
   },
   { run: 'go run .', given: { ...NEEDS, '~/go/pkg/mod/code.example/!dep@v1.0.0/': '' }, finds: [CODE] },

@@ -21,9 +21,8 @@ export function compile(args: Arguments, cx: Context): string[] {
 
 /** Downloading runs nothing, but a program that imports a module runs its code. */
 function start(args: Arguments, cx: Context, files: readonly SourceFile[], missing: readonly string[]): void {
-  for (const name of missing) {
-    if (files.some(({ text }) => text.includes(`"${name}`))) runsFetched(cx, name, 'is not downloaded yet');
-  }
+  const isImported = (name: string): boolean => files.some(({ text }) => text.includes(`"${name}`));
+  if (missing.some(isImported)) runsFetched(cx, 'dependencies', 'are not downloaded yet');
   for (const wrapper of args.values('-exec')) cx.run([...splitWords(wrapper), PLAIN]);
 }
 

@@ -32,7 +32,7 @@ export const java = defineTool({
     );
     const [main, ...rest] = args.operands.slice(Math.max(0, wrapperAt));
     if (main === undefined) return;
-    const jar = words.find((word) => /wrapper\.jar$/.test(word) && isKnown(word));
+    const jar = words.find((word) => /wrapper\.jar$/.test(word) && cx.isFile(word));
     const root = jar === undefined ? '.' : `${dirname(jar)}/../..`;
     if (main.endsWith('MavenWrapperMain')) runMavenWrapper(cx, rest, root);
     else if (wrapperAt !== -1) runGradleWrapper(cx, rest, root);
