@@ -1,11 +1,14 @@
 import { type Setting, settingsIn } from '../record/dotenv.ts';
 import type { Context } from './context.ts';
-import { SECRET } from './holes.ts';
+import { OPAQUE, PLAIN, SECRET } from './holes.ts';
 import { readSource } from './sources.ts';
 
-function masked({ value, shown }: Setting): string {
+/** Even a value that is no secret stays out of the record. One that may be a command or an outside path is opaque. */
+function masked({ value, shown, isSecret }: Setting): string {
   if (value === shown) return value;
-  return shown === '' ? SECRET : `${shown}/${SECRET}`;
+  if (shown !== '') return `${shown}/${isSecret ? SECRET : PLAIN}`;
+  if (isSecret) return SECRET;
+  return /^[/~]|\.\.|[\s;|&`<>]/.test(value) ? OPAQUE : PLAIN;
 }
 
 /** The variables in a `.env` file, with holes for their values. Loading one is recorded, and is not an exposure. */

@@ -52,6 +52,10 @@ export class Overlay {
     }
   }
 
+  spelled(path: string): string {
+    return this.#snapshot.spelled(path);
+  }
+
   kind(path: string): Kind | undefined {
     const real = this.#real(path);
     if (this.#files.has(real)) return this.#snapshot.kind(real) === 'file' ? 'file' : 'executable';

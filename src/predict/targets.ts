@@ -43,7 +43,7 @@ export function tidy(path: string): string {
 function exactTarget(files: Overlay, path: string, followsLast: boolean): Target {
   const stopsShort = !followsLast && !/\/\.{0,2}$/.test(path);
   const resolved = files.resolve(tidy(stopsShort ? dirname(path) : path));
-  const target = stopsShort ? absolute(resolved.real, basename(path)) : resolved.real;
+  const target = stopsShort ? files.spelled(absolute(resolved.real, basename(path))) : resolved.real;
   const links = resolved.links
     .filter((link) => !isSystemLink(link.path))
     .map((link): Step => ({ source: link.path, text: `-> ${link.target}`, mechanism: 'symlink' }));

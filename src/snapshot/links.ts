@@ -16,13 +16,17 @@ export interface Resolved {
 }
 
 /** Resolves an absolute path as the kernel would, even where its end does not exist yet. */
-export function followLinks(path: string, readLink: (path: string) => string | undefined): Resolved {
+export function followLinks(
+  path: string,
+  readLink: (path: string) => string | undefined,
+  spell = (path: string): string => path,
+): Resolved {
   const links: Link[] = [];
   const pending = path.split('/').reverse();
   let real = '/';
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     if (name === '' || name === '.') continue;
-    const next = name === '..' ? dirname(real) : `${real === '/' ? '' : real}/${name}`;
+    const next = name === '..' ? dirname(real) : spell(`${real === '/' ? '' : real}/${name}`);
     const target = links.length < MAX_LINKS && next.length < MAX_PATH ? readLink(next) : undefined;
     if (target === undefined) {
       real = next;

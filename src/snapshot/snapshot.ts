@@ -7,6 +7,7 @@ import type { GlobSource, PathSource, Source, VariableSource } from '../record/s
 import { Disk, type Files, MAX_FILE_BYTES, type Stats } from './disk.ts';
 import { matchGlob } from './glob.ts';
 import { followLinks, type Resolved } from './links.ts';
+import { spelled } from './spelling.ts';
 
 export type Kind = NonNullable<PathSource['kind']>;
 export type Read = { readonly text: string } | { readonly unreadable: string } | undefined;
@@ -48,11 +49,16 @@ export class Snapshot {
     this.#disk = disk;
     this.environment = Object.assign(Object.create(null), env);
     this.#key = key;
-    this.home = followLinks(env.HOME || homedir(), this.#disk.readLink).real;
+    this.home = this.#walk(env.HOME || homedir()).real;
   }
 
   resolve(path: string): Resolved {
     return this.#entry(path).resolved;
+  }
+
+  /** With its last name as the disk spells it, and not followed if that is a link. */
+  spelled(path: string): string {
+    return spelled(this.#disk, path);
   }
 
   /** Undefined when nothing is there. */
@@ -152,7 +158,7 @@ export class Snapshot {
     const loaded = [...this.#paths.values()].flatMap(({ source, read, resolved }) =>
       source.keyed && read && 'text' in read && isSecretFile(resolved.real, this.home) ? settingsIn(read.text) : [],
     );
-    return [...inherited, ...loaded.filter(({ shown }) => shown === '').map(({ value }) => value)];
+    return [...inherited, ...loaded.filter(({ isSecret }) => isSecret).map(({ value }) => value)];
   }
 
   sources(): Source[] {
@@ -185,11 +191,15 @@ export class Snapshot {
   #follow(path: string): Resolved {
     const slash = path.lastIndexOf('/');
     const [parent, name] = [path.slice(0, slash), path.slice(slash)];
-    const above = this.#parents.get(parent) ?? followLinks(parent, this.#disk.readLink);
+    const above = this.#parents.get(parent) ?? this.#walk(parent);
     this.#parents.set(parent, above);
-    const real = (above.real === '/' ? '' : above.real) + name;
+    const real = this.spelled((above.real === '/' ? '' : above.real) + name);
     const isPlain = !['/', '/.', '/..'].includes(name) && this.#disk.readLink(real) === undefined;
-    return isPlain ? { real, links: above.links } : followLinks(path, this.#disk.readLink);
+    return isPlain ? { real, links: above.links } : this.#walk(path);
+  }
+
+  #walk(path: string): Resolved {
+    return followLinks(path, this.#disk.readLink, (next) => this.spelled(next));
   }
 
   #stat(path: string): Stats | undefined {

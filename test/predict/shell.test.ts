@@ -77,7 +77,7 @@ const CASES = {
     { ...script('eval "$(unheard-of)"'), finds: ['unknown ABSENT', 'unknown COMPUTED_CODE'] },
     { run: `trap 'touch $late' EXIT; late=a`, finds: ['write a'] },
     { run: 'source <(echo touch a)', finds: ['write a'] },
-    { run: `alias go='touch a'; go b`, finds: ['write a', 'write b', 'unknown ABSENT'] },
+    { run: `alias mk='touch a'; mk b`, finds: ['write a', 'write b', 'unknown ABSENT'] },
   ],
   'quoting and expansion': [
     { run: `touch 'a b' c\\ d "e $(echo f)" $'g\\x68'`, finds: ['write a b', 'write c d', 'write e f', 'write gh'] },
@@ -208,7 +208,7 @@ const CASES = {
       given: { '.env': 'PORT=80\nDB=x\n' },
       finds: ['read .env', 'set PORT', 'set DB', 'write port-80'],
     },
-    { run: '. ./.env; echo $DB', given: { '.env': 'DB=x\n' }, finds: ['read .env'], asks: true },
+    { run: '. ./.env; echo $DB_PASS', given: { '.env': 'DB_PASS=x\n' }, finds: ['read .env'], asks: true },
     { run: '. ./.env', given: { '.env': 'A=$(touch a)\n' }, finds: ['read .env', 'unknown UNREADABLE'], asks: true },
   ],
   'bad input': [
