@@ -4,6 +4,7 @@ import { Exhausted } from '../budget.ts';
 import type { Context } from '../context.ts';
 import { fill } from '../holes.ts';
 import { lineFinder } from '../lines.ts';
+import { fromZsh } from './zsh.ts';
 
 export type * from 'unbash';
 
@@ -35,11 +36,18 @@ export function parseShell(text: string): ParsedScript {
   return parse(text);
 }
 
+/** An agent's own shell may be zsh. A script is zsh only if zsh was started to run it. */
+function mayBeZsh({ inRequest, frame }: Context, file: Script['file']): boolean {
+  const program = frame.callers.at(-1)?.split('\0', 2)[1];
+  return program === undefined ? inRequest && !file : /(^|\/)zsh$/.test(program);
+}
+
 export function loadScript(cx: Context, source: string, file?: Script['file']): Script {
   // Text that is all holes has been reported as unknown, and has no commands to follow.
   const legible = fill(source, '').trim() === '' ? '' : source;
   // A backslash before CRLF does not join lines in bash, so it must not here.
-  const text = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
+  const lines = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
+  const text = mayBeZsh(cx, file) ? fromZsh(lines, parseShell) : lines;
   const known = cx.parsed('shell', text, () => ({ tree: parseShell(text), lineAt: lineFinder(text) }));
   return { text, via: cx.frame.via, file, ...known };
 }

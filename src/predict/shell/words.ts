@@ -9,6 +9,7 @@ import type { Status } from './paths.ts';
 import { type Piece, patternOf } from './patterns.ts';
 import type { Shell } from './shell.ts';
 import { substitute, substituteProcess } from './substitution.ts';
+import { expandZshParameter, qualifiedNames } from './zsh-words.ts';
 
 /** A glob with more matches stays one word, with holes. */
 const MAX_MATCHES = 1000;
@@ -52,11 +53,14 @@ function expandPart(shell: Shell, part: WordPart, role: 'quoted' | 'splits'): Pi
     case 'SimpleExpansion':
       return expandParameter(shell, { parameter: part.text.slice(1) }, role, operand);
     case 'ParameterExpansion':
-      return expandParameter(
-        shell,
-        part,
-        role,
-        part.operation?.type === 'Default' ? operand : (word) => expandWord(shell, word),
+      return (
+        expandZshParameter(shell, part, (word) => expandWord(shell, word)) ??
+        expandParameter(
+          shell,
+          part,
+          role,
+          part.operation?.type === 'Default' ? operand : (word) => expandWord(shell, word),
+        )
       );
     case 'CommandExpansion':
       return [{ text: substitute(shell, part.script, () => redirectedInput(shell, part)), role }];
@@ -124,6 +128,8 @@ function fileNames(shell: Shell, field: readonly Piece[]): string[] {
   const text = textOf(field);
   if (!field.some((piece) => piece.role === 'pattern' || (piece.role === 'splits' && /[*?]|\[.+\]/.test(piece.text))))
     return [text];
+  const qualified = qualifiedNames(shell, field);
+  if (qualified) return qualified;
   const found = isKnown(text) && text.length < 1024 ? shell.here().glob(patternOf(field)) : [];
   if (found.length > MAX_MATCHES) return [text.replace(/[*?]+|\[[^\]]+\]/g, PLAIN)];
   return found.length > 0 ? found : [text];

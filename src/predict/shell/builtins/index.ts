@@ -1,5 +1,5 @@
 import { PLAIN } from '../../holes.ts';
-import { echoed, formatted } from '../../printing.ts';
+import { echoed, formatted, withEscapes } from '../../printing.ts';
 import { Arguments, namesIn } from '../../tools/arguments.ts';
 import { decimal } from '../arithmetic.ts';
 import { testWords } from '../conditions.ts';
@@ -13,13 +13,24 @@ import { assignNamed, variables } from './variables.ts';
 const simple: Builtins = {
   'true :': () => true,
   false: () => false,
-  'wait umask ulimit shopt setopt unsetopt emulate unalias disown fg bg jobs times dirs history complete compgen autoload':
+  'wait umask ulimit shopt setopt unsetopt emulate unalias disown fg bg jobs times dirs history complete compgen autoload zmodload rehash':
     () => undefined,
   test: ({ shell, words }) => testWords(shell, words),
   '[': ({ shell, words }) => testWords(shell, words.slice(0, -1)),
 
   echo({ shell, words }) {
     shell.cx.print(echoed(words));
+    return true;
+  },
+
+  print({ shell, words }) {
+    const args = new Arguments('print', words, { values: '-u -f -C -v', stopsAtOperand: true });
+    const joined = args.operands.join(args.has('-l') ? '\n' : ' ');
+    const line = (args.has('-r -R') ? joined : withEscapes(joined)) + (args.has('-n') ? '' : '\n');
+    const text = args.has('-f') ? formatted([...args.values('-f'), ...args.operands]) : line;
+    const variable = args.value('-v');
+    if (variable === undefined) shell.cx.print(text);
+    else assignNamed(shell, variable, text.replace(/\n$/, ''));
     return true;
   },
 
