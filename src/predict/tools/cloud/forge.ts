@@ -26,7 +26,8 @@ const PUBLISHES =
 
 function hostFor(forge: Forge, args: Arguments, cx: Context): string {
   const repository = args.value('-R --repo') ?? '';
-  const url = [repository, ...args.operands.slice(1, 3)].find((word) => /^(https?:\/\/|git@)/.test(word));
+  const subjects = args.operands[0] === 'search' ? [] : args.operands.slice(1, 3);
+  const url = [repository, ...subjects].find((word) => /^(https?:\/\/|git@)/.test(word));
   const named = args.value('--hostname') ?? url ?? /^([^/]+\.[^/]+)\/[^/]+\//.exec(repository)?.[1];
   const remote = (): string | undefined =>
     standingAddresses(cx).find((address) => forge.serves.test(hostOf(address) ?? ''));
@@ -53,7 +54,8 @@ function apiAccess(args: Arguments, cx: Context): Access {
 }
 
 function commandOf(forge: Forge, args: Arguments, cx: Context): Command {
-  const command = lookUp(forge.table, args.operands, 'change');
+  // An alias, an extension or a computed subcommand may do anything.
+  const command = lookUp(forge.table, args.operands, 'publish');
   if (args.operands[0] === 'api') return { name: 'api', access: apiAccess(args, cx) };
   if (command.name === 'auth status' && args.has('-t --show-token')) return { ...command, access: 'secret' };
   if (command.name === 'pr close' && args.has('-d --delete-branch')) return { ...command, access: 'destroy' };

@@ -19,6 +19,7 @@ const GITHUB: Forge = {
     read: `* list|ls|view|status|*-list, pr diff|checks|checkout, co, run watch|download, release download|verify*, search,
       status, browse, repo|gist clone, repo set-default|read-*, repo autolink|deploy-key|gitignore|license list|view, variable get,
       ruleset|rs check, attestation verify`,
+    change: 'pr|issue|label|project [a-z]*, run cancel, repo fork',
   },
 };
 
@@ -32,13 +33,17 @@ export const gh = defineTool({
   examples: [
     { run: 'gh --version; gh pr merge --help; gh config get editor' },
     { run: 'gh pr view 12 --json title -q .title; gh run watch 3; gh secret list', finds: ['connect github.example'] },
-    { run: 'gh search issues delete; gh api -X GET search/issues -f q=a', finds: ['connect github.example'] },
+    {
+      run: 'gh search issues https://other.example; gh api -X GET search/issues -f q=a',
+      finds: ['connect github.example'],
+    },
     { run: `gh api graphql -f query='query { viewer { login } }'`, finds: ['connect github.example'] },
     { run: 'gh issue list -R other.example/team/app', finds: ['connect other.example'], asks: true },
     { run: 'GH_HOST=other.example gh pr list', finds: ['set GH_HOST', 'connect other.example'], asks: true },
     { run: 'gh pr create -f -t merge --body --help', finds: ['connect github.example'], asks: true },
     { run: 'gh api repos/a/b/issues/1/comments -f body=hi', finds: ['connect github.example'], asks: true },
     { run: 'gh pr comment 1 -F .env', finds: ['connect github.example', 'read .env'], asks: true },
+    { run: 'gh pr "$(date)" 1; gh my-alias', finds: ['publish github.example'], asks: true },
     { run: 'gh pr merge 1 --squash', finds: ['publish github.example'], asks: true },
     { run: 'gh api -X PUT repos/a/b/pulls/1/merge', finds: ['publish github.example'], asks: true },
     { run: `gh api graphql -f query='mutation { deleteIssue }'`, finds: ['destroy github.example'], asks: true },
@@ -80,6 +85,7 @@ const GITLAB: Forge = {
       variable|var set|update|import, repo create|update|archive|transfer|mirror, ssh-key|deploy-key add, snippet create`,
     read: `* list|ls|view|show|status|get, mr diff|checkout|approvers|issues, ci|pipeline trace|lint, ci|job artifact,
       release download, repo clone|search|contributors`,
+    change: 'mr|issue|label|milestone [a-z]*, ci|pipeline cancel, repo fork',
   },
 };
 

@@ -77,6 +77,7 @@ export const psql = defineTool({
     { run: `echo 'do $$ begin truncate a; end $$' | psql`, finds: ['destroy psql'], asks: true },
     { run: `psql 'host=db.example port=1' -f reset.sql`, finds: ['destroy db.example:1'], asks: true },
     { run: `psql -c '\\! touch a' -c "\\copy (select 1 from a) to 'a.csv' csv"`, finds: ['write a', 'write a.csv'] },
+    { run: `psql -c "copy a to program 'touch a'"`, finds: ['unknown UNMODELLED'], asks: true },
     { run: `psql -c '\\copy a (b) from .env'`, finds: ['read .env'], asks: true },
   ],
 });

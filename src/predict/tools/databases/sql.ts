@@ -38,6 +38,10 @@ const QUERY =
 const WRITES =
   /\b(INSERT|(?<!FOR )UPDATE|DELETE|MERGE|INTO|SETVAL|PG_TERMINATE_BACKEND)\b|^SET (GLOBAL|PERSIST|PASSWORD)|^PRAGMA.*=/;
 
+/** These run a program or write a file from inside the database. */
+const REACHES_OUT =
+  /\b((TO|FROM) PROGRAM(?=;|$| WITH| CSV| \()|INTO (OUT|DUMP)FILE|VACUUM INTO|(WRITEFILE|LO_EXPORT)(?= ?\())/;
+
 function workOf(statement: string): Work {
   if (/^EXPLAIN\b(?!.*\bANALYZE\b)/.test(statement)) return READS;
   const drop = DROPS_DATA.exec(statement)?.[0];
@@ -59,5 +63,7 @@ export function readSql(cx: Context, text: string, dialect: Dialect, meta: (line
   });
   const statements = bare.split(';').map((statement) => statement.replace(/\s+/g, ' ').trim().toUpperCase());
   if (statements.some((statement) => !isKnown(statement.slice(0, 1)))) cx.unknown('COMPUTED_CODE', 'SQL');
+  const reach = REACHES_OUT.exec(statements.join(';'))?.[0];
+  if (reach) cx.unknown('UNMODELLED', `SQL with ${reach}`, true);
   return gravest([...works, ...statements.filter(Boolean).map(workOf)]);
 }
