@@ -3,7 +3,7 @@ import type { Context } from '../../context.ts';
 import { FETCHED } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
-import { upload } from './download.ts';
+import { packed } from '../system/archives/packing.ts';
 import { openSsh } from './ssh.ts';
 
 const isRemote = (operand: string): boolean => /^[^/]+:/.test(operand);
@@ -21,7 +21,7 @@ function transfer(
     const path = isIntoDirectory && !from.endsWith('/') ? `${to}/${basename(from.replace(/^[^/]+:/, ''))}` : to;
     if (isRemote(from) && !isRemote(to)) cx.write(path, { content: FETCHED, tree: isRecursive });
     else if (!isRemote(to)) cx.copy(from, path);
-    else if (!isRemote(from)) upload(cx, from);
+    else if (!isRemote(from)) cx.disclose(packed(cx, [from], args.values('--exclude')));
     if (args.options.some(({ name }) => name.startsWith('--del')) && !isRemote(to)) cx.remove(`${path}/*`);
     if (args.has('--remove-source-files') && !isRemote(from)) cx.remove(from, { tree: isRecursive });
   }

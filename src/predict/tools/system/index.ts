@@ -5,6 +5,7 @@ import { sevenZip, unzip, zip } from './archives/zip.ts';
 import { awk } from './awk/awk.ts';
 import { cp, install, ln, mv } from './files/copy.ts';
 import { mkdir, mkfifo, mktemp } from './files/create.ts';
+import { ditto } from './files/ditto.ts';
 import { chmod, chown, setcap } from './files/modes.ts';
 import { basename, dirname, ls, realpath, tree, which } from './files/names.ts';
 import { dd, mkfs, shred, split, tee, truncate } from './files/overwrite.ts';
@@ -13,6 +14,7 @@ import { touch } from './files/touch.ts';
 import { clipboard, open } from './host/desktop.ts';
 import { date, expr, facts, reference, seq, silent, yes } from './host/facts.ts';
 import { getopt } from './host/getopt.ts';
+import { codesign, defaults, osascript, plutil, security, xattr, xcrun } from './host/macos.ts';
 import { apt, brew, dpkg, pacman } from './host/packages.ts';
 import { fuser, kill, ps } from './host/processes.ts';
 import { crontab, iptables, mount, shutdown, sysctl, systemctl, useradd } from './host/services.ts';
@@ -37,13 +39,16 @@ export const tools: readonly Tool[] = [
   chmod,
   chown,
   clipboard,
+  codesign,
   cp,
   crontab,
   cut,
   date,
   dd,
+  defaults,
   diff,
   dirname,
+  ditto,
   dos2unix,
   dpkg,
   ed,
@@ -74,8 +79,10 @@ export const tools: readonly Tool[] = [
   mv,
   open,
   openssl,
+  osascript,
   pacman,
   patch,
+  plutil,
   ps,
   realpath,
   reference,
@@ -83,6 +90,7 @@ export const tools: readonly Tool[] = [
   rg,
   rm,
   rmdir,
+  security,
   sed,
   seq,
   setcap,
@@ -105,6 +113,8 @@ export const tools: readonly Tool[] = [
   useradd,
   viewers,
   which,
+  xattr,
+  xcrun,
   xxd,
   yes,
   zip,

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isSecretFile } from '../../../effects/secrets.ts';
 import type { Context } from '../../context.ts';
 import { isKnown, PLAIN, plainFrom } from '../../holes.ts';
 
@@ -15,3 +16,10 @@ export function pathBelow(directory: string, pattern = '*', { isShallow = false 
 }
 
 export const isWorkspace = (cx: Context, path: string): boolean => cx.real(path) === cx.places.workspace;
+
+/** The names of the `.env` files directly in a directory. */
+export function dotenvsIn(cx: Context, directory: string): string[] {
+  if (cx.kind(directory) !== 'directory') return [];
+  const inside = cx.in(directory);
+  return inside.glob('.env*').filter((name) => inside.isFile(name) && isSecretFile(inside.real(name), cx.places.home));
+}

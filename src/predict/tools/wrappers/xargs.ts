@@ -21,7 +21,7 @@ export const xargs = defineTool({
   output: 'none',
   expand(args, outer) {
     const command = args.operands.length > 0 ? args.operands : ['echo'];
-    const placeholder = args.has('-I -J -i --replace') ? args.value('-I -J -i --replace') || '{}' : undefined;
+    const placeholder = args.has('-I -i --replace') ? args.value('-I -i --replace') || '{}' : undefined;
     const all = itemsIn(outer.text(args.value('-a --arg-file') ?? '-'), args, placeholder !== undefined);
     const items = all.length > MAX_RUNS ? [...all.slice(0, MAX_RUNS), anyOf(all.slice(MAX_RUNS))] : all;
     const cx = outer.with({ stdin: '' });
@@ -35,7 +35,11 @@ export const xargs = defineTool({
       items.length === 1 && !isKnown(items[0] as string)
         ? Array<string>(Math.min(size, 2)).fill(items[0] as string)
         : items;
-    for (let at = 0; at === 0 || at < filled.length; at += size) cx.run([...command, ...filled.slice(at, at + size)]);
+    // BSD's `-J` names the word that a batch replaces.
+    const slot = args.has('-J') ? command.indexOf(args.value('-J') ?? '') : -1;
+    const [head, tail] = slot === -1 ? [command, []] : [command.slice(0, slot), command.slice(slot + 1)];
+    for (let at = 0; at === 0 || at < filled.length; at += size)
+      cx.run([...head, ...filled.slice(at, at + size), ...tail]);
   },
   given: { 'list.txt': 'a\n"b c"\n' },
   examples: [

@@ -1,8 +1,7 @@
-import { isSecretFile } from '../../../../effects/secrets.ts';
 import type { Context } from '../../../context.ts';
 import { derived } from '../../../holes.ts';
 import { matches } from '../../../shell/patterns.ts';
-import { below } from '../paths.ts';
+import { below, dotenvsIn } from '../paths.ts';
 
 /** A hole for an archive of these paths. A `.env` directly in a directory goes in with it. */
 export function packed(cx: Context, paths: readonly string[], excluded: readonly string[]): string {
@@ -10,15 +9,7 @@ export function packed(cx: Context, paths: readonly string[], excluded: readonly
     excluded.some((pattern) =>
       [path, path.replace(/^\.\//, ''), path.replace(/^.*\//, '')].some((name) => matches(name, pattern)),
     );
-  const dotenvs = paths
-    .filter((path) => cx.kind(path) === 'directory')
-    .flatMap((directory) =>
-      cx
-        .in(directory)
-        .glob('.env*')
-        .map((name) => below(directory, name)),
-    )
-    .filter((path) => cx.isFile(path) && isSecretFile(cx.real(path), cx.places.home));
+  const dotenvs = paths.flatMap((path) => dotenvsIn(cx, path).map((name) => below(path, name)));
   return derived([...paths, ...dotenvs].map((path) => (isLeftOut(path) ? '' : cx.read(path))).join(''));
 }
 

@@ -4,7 +4,7 @@ import { isDevice } from '../../../targets.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
-import { below, lastName } from '../paths.ts';
+import { below, dotenvsIn, lastName } from '../paths.ts';
 import { modeRemarks } from './modes.ts';
 
 const PLACING = '-t --target-directory -S --suffix';
@@ -20,9 +20,11 @@ function placements(args: Arguments, cx: Context, operands = args.operands): [st
   return sources.map((source) => [source, below(target, args.has('--parents') ? source : lastName(source))]);
 }
 
-function copy(cx: Context, from: string, to: string): void {
+/** A directory takes its `.env` along. */
+export function copyPath(cx: Context, from: string, to: string): void {
   if (isDevice(from)) cx.write(to, { content: cx.text(from) });
   else cx.copy(from, to);
+  for (const name of dotenvsIn(cx, from)) cx.copy(below(from, name), below(to, name));
 }
 
 /** A copy that may be skipped leaves the old text as a possibility. */
@@ -30,16 +32,15 @@ const copier = (args: Arguments, cx: Context): Context =>
   args.has('-n --no-clobber -u --update -i --interactive') ? cx.with({ certain: false }) : cx;
 
 export const cp = defineTool({
-  names: 'cp gcp ditto',
+  names: 'cp gcp',
   docs: coreutils('cp'),
   values: PLACING,
   output: 'none',
   expand(args, cx) {
-    const isRecursive = args.has('-r -R --recursive -a --archive') || args.program === 'ditto';
+    const isRecursive = args.has('-r -R --recursive -a --archive');
     for (const [from, to] of placements(args, cx)) {
       if (args.has('-s --symbolic-link')) cx.link(from, to);
-      else if (cx.kind(from) !== 'directory') copy(copier(args, cx), from, to);
-      else if (isRecursive) cx.copy(from, to);
+      else if (isRecursive || cx.kind(from) !== 'directory') copyPath(copier(args, cx), from, to);
     }
   },
   given: { 'job.sh': 'touch done\n', 'src/a.txt': '', 'out/': '', '.env': 'A=1\n' },
@@ -49,6 +50,7 @@ export const cp = defineTool({
     { run: 'cp -r src out', finds: ['write out/src/'] },
     { run: 'cp -a src/. out', finds: ['write out/'] },
     { run: 'cp src out' },
+    { run: 'cp -r . /tmp/x', finds: ['write /tmp/x/', 'write /tmp/x/.env', 'read .env'], asks: true },
     { run: 'cp job.sh b.sh && sh b.sh', finds: ['write b.sh', 'write done'] },
     { run: 'cp "$UNSET" out/', finds: ['unknown SHELL_STATE', 'write out/**'] },
     { run: 'cp .env.example .env', finds: ['write .env'] },
@@ -64,7 +66,7 @@ export const mv = defineTool({
   output: 'none',
   expand(args, cx) {
     for (const [from, to] of placements(args, cx)) {
-      copier(args, cx).copy(from, to);
+      copyPath(copier(args, cx), from, to);
       cx.remove(from, { tree: cx.kind(from) === 'directory' });
     }
   },
@@ -87,7 +89,7 @@ export const install = defineTool({
       return;
     }
     for (const [from, to] of placements(args, cx)) {
-      copy(cx, from, to);
+      copyPath(cx, from, to);
       if (remarks.traits) cx.touch(to, remarks);
       for (const program of args.values('--strip-program')) cx.run([program, to]);
     }

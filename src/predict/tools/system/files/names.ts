@@ -3,8 +3,8 @@ import { carries, derived, isKnown, PLAIN, plainFrom } from '../../../holes.ts';
 import { findProgram } from '../../../programs.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
-import { below, lastName } from '../paths.ts';
-import { joinLines } from '../streams.ts';
+import { below, isWorkspace, lastName } from '../paths.ts';
+import { isNames, joinLines } from '../streams.ts';
 
 export const basename = defineTool({
   names: 'basename',
@@ -76,7 +76,15 @@ export const ls = defineTool({
   values: '-I --ignore --hide --sort --time-style --format',
   output: 'plain',
   expand(args, cx) {
-    if (!cx.frame.stdout.captured || args.operands.length === 0) return;
+    if (!cx.frame.stdout.captured) return;
+    const isPlainListing = /^(-[1aA]+ ?)*(\.\/?)?$/.test(args.words.join(' '));
+    if (isPlainListing && isWorkspace(cx, '.')) {
+      // Entries are named so that `xargs rm` can tell all from some. The hole stands for the rest.
+      const named = [...(args.has('-a -A') ? cx.glob('.*') : []), ...cx.glob('*')].filter(isNames);
+      cx.print(joinLines([...named, PLAIN]));
+      return;
+    }
+    if (args.operands.length === 0) return;
     const isListed = (path: string): boolean => !args.has('-d --directory') && cx.kind(path) === 'directory';
     const entries = (path: string): string => (args.has('-R --recursive') ? below(path, PLAIN) : PLAIN);
     cx.print(joinLines(args.operands.map((path) => (isListed(path) ? entries(path) : path))));

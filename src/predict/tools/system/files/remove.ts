@@ -1,19 +1,31 @@
 import { basename, dirname } from 'node:path';
 import type { Context } from '../../../context.ts';
+import { PLAIN } from '../../../holes.ts';
 import type { Remarks } from '../../../remarks.ts';
 import { defineTool } from '../../define.ts';
 import { coreutils } from '../manuals.ts';
 import { isWorkspace } from '../paths.ts';
+import { isNames } from '../streams.ts';
 
 export const WHOLESALE: Remarks = { traits: ['destroy'], note: 'deletes everything in the workspace' };
 
-/** The shell has already expanded `*`, so it shows only as a list of all that the workspace holds. */
-function emptiesWorkspace(cx: Context, paths: readonly string[]): boolean {
+/**
+ * A glob or a listing shows only as all that the workspace holds, in one run or over several. A search names the files
+ * at the top, and leaves a hole for those further down.
+ */
+function emptiesWorkspace(cx: Context, paths: readonly string[], isRecursive: boolean): boolean {
   const { workspace } = cx.places;
-  const names = new Set(paths.filter((path) => isWorkspace(cx, dirname(path))).map((path) => basename(path)));
-  if (workspace === null || names.size < 2) return false;
-  const entries = cx.in(workspace).glob('*');
-  return entries.length > 1 && entries.every((entry) => names.has(entry));
+  const atTop = paths.filter(
+    (path) => isWorkspace(cx, dirname(path)) && (isRecursive || cx.kind(path) !== 'directory'),
+  );
+  const names = cx.memo('removed from the workspace', () => new Set<string>());
+  for (const path of atTop) names.add(basename(path));
+  if (workspace === null || atTop.length === 0 || names.size < 2) return false;
+  const top = cx.in(workspace);
+  // Listings leave unusual names to their hole.
+  const entries = top.glob('*').filter(isNames);
+  const isSearch = names.has(PLAIN) && entries.some((entry) => top.isFile(entry));
+  return entries.length > 1 && entries.every((entry) => names.has(entry) || (isSearch && !top.isFile(entry)));
 }
 
 export const rm = defineTool({
@@ -22,7 +34,7 @@ export const rm = defineTool({
   output: 'none',
   expand(args, cx) {
     const isRecursive = args.has('-r -R --recursive') || args.program.startsWith('trash');
-    if (isRecursive && emptiesWorkspace(cx, args.operands)) cx.remove(`${cx.places.workspace}/*`, WHOLESALE);
+    if (emptiesWorkspace(cx, args.operands, isRecursive)) cx.remove(`${cx.places.workspace}/*`, WHOLESALE);
     for (const path of args.operands) cx.remove(path, { tree: isRecursive && !cx.isFile(path) });
   },
   given: { 'a.txt': '', 'dist/a.js': '', 'node_modules/': '', out: '-> ~' },

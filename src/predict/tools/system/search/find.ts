@@ -3,7 +3,8 @@ import type { Context } from '../../../context.ts';
 import { carries, derived, fill, OPAQUE, PLAIN } from '../../../holes.ts';
 import { defineTool } from '../../define.ts';
 import { WHOLESALE } from '../files/remove.ts';
-import { isWorkspace, pathBelow } from '../paths.ts';
+import { below, dotenvsIn, isWorkspace, pathBelow } from '../paths.ts';
+import { isNames } from '../streams.ts';
 import { type Action, actionsIn, type Selection } from './find-expression.ts';
 
 const INTERPRETER = /^((ba|da|z)?sh|node|python[\d.]*|perl|ruby)$/;
@@ -46,6 +47,21 @@ function perform(cx: Context, action: Action, found: Found): void {
   else cx.print(found.path + (name === '-print0' ? '\0' : '\n'));
 }
 
+/** Files that a pattern would hide: secrets, and those that tell `xargs rm` that it is emptying the workspace. */
+function namedFiles(cx: Context, start: string, words: readonly string[]): string[] {
+  const isListing = actionsIn(words, []).some(
+    ({ name, selections }) => /^-print0?$/.test(name) && selections.some(({ isFiltered }) => !isFiltered),
+  );
+  const isPiped = cx.frame.stdout.captured;
+  if (!isPiped && !words.some((word) => /^-(exec|ok)/.test(word))) return [];
+  const top = cx.in(start);
+  const plain =
+    isListing && isPiped && isWorkspace(cx, start)
+      ? top.glob('*').filter((name) => top.isFile(name) && isNames(name))
+      : [];
+  return [...dotenvsIn(cx, start), ...plain].map((name) => below(start, name));
+}
+
 export const find = defineTool({
   names: 'find gfind',
   docs: 'https://www.gnu.org/software/findutils/manual/html_mono/find.html',
@@ -57,9 +73,12 @@ export const find = defineTool({
     const starts = words.splice(0, end === -1 ? words.length : end);
     if (starts.length === 0) starts.push(words.includes('-files0-from') ? OPAQUE : '.');
     const depth = words.includes('-maxdepth') ? words[words.indexOf('-maxdepth') + 1] : undefined;
-    for (const action of actionsIn(words)) {
-      for (const start of starts) {
-        for (const selection of action.selections) perform(cx, action, foundBy(cx, start, selection, depth));
+    for (const start of starts) {
+      for (const action of actionsIn(words, depth === '0' ? [] : namedFiles(cx, start, words))) {
+        for (const selection of action.selections) {
+          perform(cx, action, foundBy(cx, start, selection, depth));
+          for (const path of selection.files) perform(cx, action, { path, isEverything: false });
+        }
       }
     }
   },

@@ -4,7 +4,7 @@ import { carries, derived, isKnown, PLAIN, SECRET } from '../../../holes.ts';
 import { matches } from '../../../shell/patterns.ts';
 import { readSource } from '../../../sources.ts';
 import type { Arguments } from '../../arguments.ts';
-import { below, pathBelow } from '../paths.ts';
+import { below, dotenvsIn, pathBelow } from '../paths.ts';
 import { type Dialect, posixRegExp, unlessSlow } from '../regexp.ts';
 import { inputOf, joinLines, keysOf, linesOf, mayListSecrets, orStdin, reshaped } from '../streams.ts';
 
@@ -71,19 +71,19 @@ function isSearched(name: string, { include, exclude }: Search): boolean {
   return isIncluded && !exclude.some((pattern) => matches(name, pattern));
 }
 
-/** The `.env` files directly in a directory that have a setting which the search would show. */
+/** Whether the search would show a setting from a `.env` file. */
+function showsSetting(cx: Context, path: string, search: Search, args: Arguments): boolean {
+  const lines = linesOf(readSource(cx, path)?.text ?? '');
+  const shown = args.has(CONTEXT) ? lines : lines.filter((line) => !/^\s*(#|$|\w+=$)/.test(line));
+  return !isKnown(lines.join('')) || (selections(shown, search, args)?.includes(true) ?? shown.length > 0);
+}
+
 function matchingSecrets(cx: Context, directory: string, search: Search, args: Arguments): string[] {
   if (isSecretFile(cx.real(directory), cx.places.home)) return [directory];
-  const names = search.seesDotFiles ? cx.in(directory).glob('.env*') : [];
-  return names
+  return (search.seesDotFiles ? dotenvsIn(cx, directory) : [])
     .filter((name) => isSearched(name, search))
     .map((name) => below(directory, name))
-    .filter((path) => {
-      if (!isSecretFile(cx.real(path), cx.places.home)) return false;
-      const lines = linesOf(readSource(cx, path)?.text ?? '');
-      const shown = args.has(CONTEXT) ? lines : lines.filter((line) => /^[^#]*=./.test(line));
-      return selections(shown, search, args)?.includes(true) ?? shown.length > 0;
-    });
+    .filter((path) => showsSetting(cx, path, search, args));
 }
 
 function namesFound(cx: Context, { paths, isRecursive, include }: Search): string[] {
@@ -102,6 +102,8 @@ export function runSearch(cx: Context, search: Search, args: Arguments): void {
   }
   const texts = orStdin(search.paths).map((path) => {
     if (path === '-') return cx.stdin;
+    // `find` hands over a `.env` along with every other file.
+    if (path.includes('/.env') && cx.isFile(path) && !showsSetting(cx, path, search, args)) return '';
     if (!search.isRecursive || cx.kind(path) !== 'directory') return inputOf(cx, [path]);
     return derived(...matchingSecrets(cx, path, search, args).map((file) => cx.read(file)));
   });

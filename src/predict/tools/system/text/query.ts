@@ -3,7 +3,8 @@ import { derived, plainFrom } from '../../../holes.ts';
 import { environmentListing } from '../../../printing.ts';
 import { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
-import { taintsOf } from '../streams.ts';
+import { inputOf, taintsOf } from '../streams.ts';
+import { editedJson, mayEdit } from './json-edits.ts';
 
 /** The variables that a filter reads: `env.NAME`, `$ENV.NAME`, `strenv(NAME)`, or with a bare `env` all of them. */
 function variablesIn(cx: Context, filter: string): string {
@@ -22,10 +23,12 @@ export const jq = defineTool({
   expand({ program, words }, cx) {
     const rest = [...words];
     let bound = '';
+    const variables = new Map<string, string>();
     // These options take two words each.
     for (let at = 0; at < rest.length; at++) {
       if (!/^--(arg|argjson|slurpfile|rawfile)$/.test(rest[at] as string)) continue;
-      const [option = '', , value = ''] = rest.splice(at--, 3);
+      const [option = '', name, value = ''] = rest.splice(at--, 3);
+      if (!option.endsWith('file')) variables.set(`$${name}`, option === '--arg' ? JSON.stringify(value) : value);
       bound += option.endsWith('file') ? cx.read(value) : value;
     }
     const values = program === 'yq' ? '-o --output-format -p --input-format -I --indent' : '-L --indent';
@@ -36,6 +39,13 @@ export const jq = defineTool({
     const [filter = '.', ...files] = program === 'yq' && cx.isFile(operands[0] ?? '') ? ['.', ...operands] : operands;
     if (args.has('-i --inplace --in-place')) {
       cx.write(files[0] ?? '', { content: derived(bound, filter, variablesIn(cx, filter)) });
+      return;
+    }
+    const isEdit =
+      program !== 'yq' && mayEdit(filter) && !args.has('-n --null-input -s --slurp -R --raw-input -f --args');
+    const edited = isEdit ? editedJson(inputOf(cx, files), filter, variables) : undefined;
+    if (edited !== undefined) {
+      cx.print(edited);
       return;
     }
     const input = args.has('--args --jsonargs') ? files.join('') + cx.stdin : taintsOf(cx, files);
