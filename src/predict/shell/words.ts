@@ -137,6 +137,8 @@ function fileNames(shell: Shell, field: readonly Piece[]): string[] {
 
 /** The words that `a{b,c}` stands for, or undefined when it has no braces to expand. */
 function withoutBraces(word: Word): Word[] | undefined {
+  const groups = word.parts?.filter((part) => part.type === 'BraceExpansion' && part.text.includes(',')).length ?? 0;
+  if (2 ** groups > MAX_FIELDS) throw new Exhausted(`a command has over ${MAX_FIELDS} arguments`);
   for (const part of word.parts ?? []) {
     const alternatives = part.type === 'BraceExpansion' ? braceAlternatives(part.text) : undefined;
     if (!alternatives) continue;

@@ -44,11 +44,11 @@ class Boundary extends Report {
   }
 
   override addUnknown(unknown: Unknown): void {
-    const { isBuild, name } = this.#container;
+    const { isBuild } = this.#container;
     if (unknown.code === 'COMPUTED_TARGET' && this.#writable.length === 0) return;
     // What this machine lacks, the image may well have.
     const code = unknown.code === 'ABSENT' ? 'INSTALLED_TOOL' : unknown.code;
-    const detail = `${unknown.detail.replace(/ is not on PATH$/, '')}, in ${name}`;
+    const detail = `${unknown.detail.replace(/ is not on PATH$/, '')}, in a container`;
     this.ranUnmodelledCode = true;
     if (!isBuild || unknown.blocking)
       this.#outer.analysis.report.addUnknown({ ...unknown, code, detail, blocking: unknown.blocking && !isBuild });
@@ -78,6 +78,8 @@ class Boundary extends Report {
     if (op === 'exec') return { ...noted, traits: traits.filter((trait) => trait !== 'privilege') };
     if (op === 'connect' && NEIGHBOUR.test(target))
       return traits.includes('destroy') ? this.#destruction(noted) : undefined;
+    // An image chooses its own default registry, so this machine's settings do not say which host that is.
+    if (traits.includes('default-registry') && !traits.includes('publish')) return this.#download(finding);
     return op === 'set' || op === 'listen' || op === 'signal' ? undefined : noted;
   }
 
@@ -91,6 +93,11 @@ class Boundary extends Report {
     if (finding.traits?.includes('destroy')) return this.#destruction(finding);
     const name = directory === this.#outer.cwd ? 'its working directory' : finding.target;
     return isWhole && isEmptied ? this.#destruction({ ...finding, note: `deletes ${name}` }) : undefined;
+  }
+
+  #download({ view, via }: Finding): Finding {
+    const target = `${this.#container.engine} ${this.#container.name}`;
+    return { class: 'container', op: 'control', target, note: 'downloads packages', view, via };
   }
 
   #destruction({ note, view, via }: Finding): Finding {
