@@ -37,7 +37,7 @@ const { output } = await build({
       groups: [
         {
           name: 'base',
-          test: /src\/(\w+\.ts|effects|record|snapshot|policy\/(authority|concerns|judge))/,
+          test: /src\/(\w+\.ts|effects|record|snapshot|policy\/(?!parse|schema))/,
           priority: 2,
         },
         { name: 'engine', test: /src\/predict\/(shell\/|(tools\/)?[\w-]+\.ts)/, priority: 1 },

@@ -2,6 +2,7 @@ export type ErrorCode =
   | 'USAGE'
   | 'DIRECTORY_MISSING'
   | 'HISTORY_UNREADABLE'
+  | 'GRANT_IMPOSSIBLE'
   | 'HOST_SETTINGS_UNUSABLE'
   | 'ID_AMBIGUOUS'
   | 'ID_UNKNOWN'
@@ -10,6 +11,7 @@ export type ErrorCode =
   | 'LEDGER_LOCKED'
   | 'LEDGER_NEWER'
   | 'LEDGER_UNAVAILABLE'
+  | 'NO_TERMINAL'
   | 'REQUESTER_INVALID';
 
 /** A failure that a person can do something about. A denial is a verdict, and is returned instead. */

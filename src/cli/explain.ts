@@ -1,8 +1,11 @@
 import { shellAction } from '../actions/shell.ts';
 import { classesOf, VIEWS } from '../effects/effect.ts';
+import type { Places } from '../effects/places.ts';
 import { draft } from '../gate/draft.ts';
+import { recall } from '../gate/standing.ts';
 import { cacheDirectory, stateDirectory } from '../ledger/home.ts';
 import { readKeys, throwawayKeys } from '../ledger/keys.ts';
+import { ledgerForReading } from '../ledger/ledger.ts';
 import type { Boundary } from '../record/record.ts';
 import { renderTree } from '../review/tree.ts';
 import { defineCommand, usageError } from './command.ts';
@@ -27,13 +30,15 @@ export const explain = defineCommand({
     const cache = keys && { directory: cacheDirectory(home), slowerThanMs: 100 };
     const input = { command: commandText('explain', operands), cwd: options.cwd ?? '.', env: process.env, cache };
     const boundary = (): Boundary => ({ confined: false, recheck: { skipped: 'nothing is run' } });
-    const request = { action: shellAction, input, requester: { host: 'cli' }, boundary, view };
-    const record = await draft(request, (keys ?? throwawayKeys()).digest, Date.now());
-    const { route, reasons, effects, unknowns, sources, places, predictor } = record;
+    const request = { action: shellAction, input, requester: { host: 'cli' }, boundary, view, env: process.env };
+    const recallStanding = async (places: Places) => recall(await ledgerForReading(), places);
+    const record = await draft(request, (keys ?? throwawayKeys()).digest, Date.now(), keys && recallStanding);
+    const { route, reasons, changed, policy, effects, unknowns, sources, places, predictor } = record;
     if (options.json) {
       printJson({
         route,
         reasons,
+        changed,
         view,
         classes: classesOf(effects),
         effects,
@@ -41,6 +46,7 @@ export const explain = defineCommand({
         sources,
         workspace: places.workspace,
         predictor,
+        policy,
       });
     } else printLine(renderTree(record, { colour: wantsColour() }));
     return 0;

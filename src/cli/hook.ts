@@ -8,10 +8,10 @@ export const hook = defineCommand({
   operands: 'HOST',
   about: 'Answer one hook event from a coding agent, given as JSON on standard input',
   example: 'effectbound hook claude < event.json',
-  options: {},
-  async run(_, operands) {
+  options: { observe: { about: 'record the call, and never ask or deny' } },
+  async run({ observe = false }, operands) {
     const { host } = hostOperand('hook', operands);
-    const answer = await host.answer(readEvent(process.stdin), hostEnvironment(process.env));
+    const answer = await host.answer(readEvent(process.stdin), hostEnvironment(process.env), { observing: observe });
     if (answer) printJson(answer);
     return 0;
   },

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '../effects/places.ts';
 import { ledgerForReading } from '../ledger/ledger.ts';
-import type { DamagedRecord, History } from '../ledger/view.ts';
+import type { DamagedRecord, History, LedgerView } from '../ledger/view.ts';
 import { STATES } from '../monitor/monitor.ts';
 import { renderLog } from '../review/history.ts';
+import { renderStats, Stats } from '../review/stats.ts';
 import { defineCommand, usageError } from './command.ts';
+import { parseDuration } from './duration.ts';
 import { printJson, printLine } from './output.ts';
-
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
 
 type Listed = History | DamagedRecord;
 
@@ -24,8 +24,8 @@ function parseLimit(text: string): number {
 }
 
 function parseSince(text: string): number {
-  const [, count, unit] = /^(\d+)([smhdw])$/.exec(text) ?? [];
-  if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  const age = parseDuration(text);
+  if (age !== undefined) return Date.now() - age;
   // Alone, a date would be read as UTC, and the log shows local time.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
   if (Number.isNaN(time)) throw usageError('log', `\`${text}\` is not an age such as 2h, or a date such as 2026-01-31`);
@@ -47,7 +47,23 @@ function toJson(listed: Listed): object {
   const { at, requester } = entries[0];
   const { digest, state, route } = status;
   const body = { summary: record?.invocation.summary ?? null, workspace: record?.places.workspace ?? null };
-  return { id, digest, at, route, state, voided, requester, ...body };
+  return { id, digest, at, route, observed: record?.observed, state, voided, requester, ...body };
+}
+
+async function newest(selected: AsyncIterable<Listed>, limit: number): Promise<Listed[]> {
+  const found: Listed[] = [];
+  for await (const listed of selected) {
+    if (found.push(listed) === limit) break;
+  }
+  return found;
+}
+
+async function tally(selected: AsyncIterable<Listed>): Promise<Stats> {
+  const stats = new Stats();
+  for await (const listed of selected) {
+    if ('entries' in listed && listed.record) stats.add(listed.id, listed.record);
+  }
+  return stats;
 }
 
 export const log = defineCommand({
@@ -61,6 +77,7 @@ export const log = defineCommand({
     since: { value: 'WHEN', about: 'only since an age (30m, 2h, 7d) or a date (2026-01-31)' },
     session: { value: 'ID', about: "only one of a host's sessions" },
     workspace: { value: 'DIR', about: 'only the workspace that holds this directory' },
+    stats: { about: 'rank what interrupted most, with the grant that would quiet each' },
     json: { about: 'print the list as JSON' },
   },
   async run(options, operands) {
@@ -74,15 +91,19 @@ export const log = defineCommand({
       session: options.session,
     };
     const ledger = await ledgerForReading();
-    const found = await ledger.read(async (view) => {
-      const newest: Listed[] = [];
+    async function* selected(view: LedgerView): AsyncIterable<Listed> {
       for await (const listed of view.list(query)) {
-        if ('entries' in listed && Date.parse(listed.entries[0].at) < since) break;
-        if (matches(listed, text, directory)) newest.push(listed);
-        if (newest.length === limit) break;
+        if ('entries' in listed && Date.parse(listed.entries[0].at) < since) return;
+        if (matches(listed, text, directory)) yield listed;
       }
-      return newest;
-    });
+    }
+    if (options.stats) {
+      const stats = await ledger.read((view) => tally(selected(view)));
+      if (options.json) printJson({ ...stats.totals, interruptions: stats.ranked(limit) });
+      else printLine(renderStats(stats, limit));
+      return 0;
+    }
+    const found = await ledger.read((view) => newest(selected(view), limit));
     if (options.json) printJson(found.map(toJson));
     else printLine(found.length > 0 ? renderLog(found, process.stdout.columns) : 'no records');
     return 0;

@@ -1,9 +1,21 @@
 import { ActionableError } from '../errors.ts';
 import { damaged } from '../ledger/failure.ts';
 import { ledgerForReading } from '../ledger/ledger.ts';
+import type { History } from '../ledger/view.ts';
 import { renderHistory } from '../review/history.ts';
 import { defineCommand, usageError } from './command.ts';
 import { printJson, printLine, wantsColour } from './output.ts';
+
+export async function findRecord(prefix: string): Promise<History> {
+  const ledger = await ledgerForReading();
+  const history = await ledger.read((view) => view.find(prefix));
+  if (!history) {
+    const message = `no record's id starts with \`${prefix}\``;
+    throw new ActionableError({ code: 'ID_UNKNOWN', message, nextStep: 'run `effectbound log` to list them' });
+  }
+  if ('damage' in history) throw damaged(history);
+  return history;
+}
 
 export const show = defineCommand({
   operands: 'ID',
@@ -12,13 +24,7 @@ export const show = defineCommand({
   options: { json: { about: 'print the record and its events as JSON' } },
   async run(options, [prefix, ...extra]) {
     if (!prefix || extra.length > 0) throw usageError('show', 'give the id of one record, or the start of it');
-    const ledger = await ledgerForReading();
-    const history = await ledger.read((view) => view.find(prefix));
-    if (!history) {
-      const message = `no record's id starts with \`${prefix}\``;
-      throw new ActionableError({ code: 'ID_UNKNOWN', message, nextStep: 'run `effectbound log` to list them' });
-    }
-    if ('damage' in history) throw damaged(history);
+    const history = await findRecord(prefix);
     const { id, status, voided, record = null, card = null, entries } = history;
     if (options.json)
       printJson({ id, digest: status.digest, state: status.state, voided, record, card, events: entries });

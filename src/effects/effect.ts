@@ -61,6 +61,8 @@ export type Trait =
   | 'fetched'
   /** A write that makes something run later, wherever it lands. */
   | 'authority'
+  /** Changes what effectbound itself allows or sees. */
+  | 'gate'
   /** A tool's own upkeep, known to grant nothing: branch tracking in `.git/config`, a new worktree. */
   | 'routine'
   /** A temp file or a tool's cache. */
@@ -89,6 +91,7 @@ export type Finding = Operation & {
 
 /** Why the policy wants a person to see an effect. */
 export type Concern =
+  | 'gate'
   | 'destroy'
   | 'force-push'
   | 'publish'
@@ -100,13 +103,39 @@ export type Concern =
   | 'outside'
   | 'suspect'
   | 'container'
-  | 'fetched';
+  | 'fetched'
+  | 'rule'
+  | 'hidden';
+
+/** A file that an effect comes from, or one part of it. Its name is the same in every worktree. */
+export interface Ground {
+  readonly file: string;
+  readonly part?: string;
+  readonly digest: string;
+}
+
+/** How a Yes to an effect is remembered: the same topic, from no other grounds. */
+export interface Terms {
+  readonly topic: string;
+  readonly grounds: readonly Ground[];
+}
+
+/** Why a notable effect does not ask. Each id is one in the ledger, or the name of a file. */
+export interface Cover {
+  readonly kind: 'acceptance' | 'grant' | 'rule';
+  readonly ids: readonly string[];
+}
 
 export type Effect = Finding & {
   /** Only the workspace's sources reveal it. */
   readonly hidden: boolean;
   readonly notable: boolean;
   readonly concern?: Concern;
+  /** The route that a rule of the policy demands for it. */
+  readonly ruled?: 'ask' | 'deny';
+  readonly coveredBy?: Cover;
+  /** Present if a Yes will be remembered. */
+  readonly terms?: Terms;
 };
 
 /** Reads are listed for secrets only, and scratch files for completeness. Neither counts toward a class. */

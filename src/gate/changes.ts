@@ -2,6 +2,7 @@ import type { History } from '../ledger/view.ts';
 import type { Basis, Change } from '../monitor/event.ts';
 import type { ActionRecord } from '../record/record.ts';
 import { redactor } from '../record/redact.ts';
+import { coversOf } from './standing.ts';
 
 const APPROVAL_LIFE_MS = 15 * 60 * 1000;
 const MAX_TEXT = 1000;
@@ -32,7 +33,11 @@ function forEvent(text: string): string {
 /** The decision that needs nobody, if there is one. */
 export function byPolicy(record: ActionRecord, digest: string, card?: string, refusal?: string): Change[] {
   const decided = { digest, approver: 'policy', basis: 'policy', card } as const;
-  if (record.route === 'pass') return [{ type: 'passed', ...decided }];
+  if (record.observed) return [{ type: 'passed', ...decided, reason: 'effectbound was only observing' }];
+  if (record.route === 'pass') {
+    const covers = coversOf(record).join(', ');
+    return [{ type: 'passed', ...decided, ...(covers && ({ approver: forEvent(covers), basis: 'grant' } as const)) }];
+  }
   const reason = record.route === 'deny' ? record.reasons.join('; ') : refusal;
   return reason === undefined ? [] : [{ type: 'denied', ...decided, reason: forEvent(reason) }];
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { View } from '../effects/effect.ts';
+import type { Places } from '../effects/places.ts';
 import { inView } from '../effects/views.ts';
-import { judge } from '../policy/judge.ts';
+import { judge, type Memory } from '../policy/judge.ts';
 import { build } from '../record/build.ts';
 import { canonical, keyedDigest } from '../record/digest.ts';
 import {
@@ -14,6 +15,7 @@ import {
 } from '../record/record.ts';
 import { redactor } from '../record/redact.ts';
 import type { Action } from './action.ts';
+import { loadPolicy } from './policy-files.ts';
 
 const PROPOSAL_LIFE_MS = 24 * 60 * 60 * 1000;
 
@@ -27,17 +29,29 @@ export interface Request<Input> {
   readonly view?: View;
   /** Why nobody can be asked. When it is given, an ask is recorded as denied. */
   readonly refusal?: string;
+  /** Says where the user's policy and the state directory are, if they are not in their usual places. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** The request passes whatever it holds, and its record says what would have happened. */
+  readonly observing?: boolean;
 }
 
 /** Binds a request as it was before redaction. */
 export const requestDigest = (key: Uint8Array, requested: Json): string => keyedDigest(key, canonical([requested]));
 
-/** Prepares, judges and redacts a request. Nothing is stored. */
-export async function draft<Input>(request: Request<Input>, key: Uint8Array, now: number): Promise<ActionRecord> {
-  const { action, input, requester, narration, boundary, view = 'metadata' } = request;
+/** Prepares, judges and redacts a request. Nothing is stored. `recall` is called only if it would otherwise ask. */
+export async function draft<Input>(
+  request: Request<Input>,
+  key: Uint8Array,
+  now: number,
+  recall?: (places: Places) => Promise<Memory>,
+): Promise<ActionRecord> {
+  const { action, input, requester, narration, boundary, view = 'metadata', env = {}, observing } = request;
   const { invocation, places, sources, secrets, ...found } = await action.prepare(input, key);
-  const { findings, unknowns } = inView(found, view);
-  const judgement = judge(findings, unknowns, places);
+  const facts = { ...inView(found, view), places, sources };
+  const { policy, identity } = await loadPolicy(places, env, key, now);
+  const unaided = judge(facts, policy);
+  const judgement = unaided.route === 'ask' && recall ? judge(facts, policy, await recall(places)) : unaided;
+  const route = observing ? 'pass' : judgement.route;
   // A password such as `postgres` that is also part of the workspace's path is in the open already.
   const redact = redactor(secrets.filter((secret) => !`${places.workspace}\0${places.home}`.includes(secret)));
   return {
@@ -49,12 +63,14 @@ export async function draft<Input>(request: Request<Input>, key: Uint8Array, now
     tool: action.tool,
     requester,
     places,
-    boundary: boundary(judgement.route),
+    boundary: boundary(route),
     // Any word may have been looked for as a path. One that exists keeps its name, so that it can be checked again.
     sources: sources.map((source) => ('path' in source && (source.kind || source.real) ? source : redact(source))),
     predictor: { version: build.version, rules: build.rules },
-    policy: build.policy,
+    policy: identity.faults ? { ...identity, faults: redact(identity.faults) } : identity,
     evidence: [],
-    ...redact({ narration, unknowns, ...judgement }),
+    ...redact({ narration, ...judgement }),
+    route,
+    ...(observing && { observed: judgement.route }),
   };
 }

@@ -1,3 +1,4 @@
+import type { Bound } from '../effects/bounds.ts';
 import { idOf } from '../ledger/chain.ts';
 import { damaged } from '../ledger/failure.ts';
 import { stateDirectory } from '../ledger/home.ts';
@@ -5,7 +6,7 @@ import { type Ledger, openLedger } from '../ledger/ledger.ts';
 import type { RecordQuery } from '../ledger/store.ts';
 import type { Appended, LedgerTransaction } from '../ledger/transaction.ts';
 import type { History, LedgerView } from '../ledger/view.ts';
-import { OPEN_STATES, type State } from '../monitor/event.ts';
+import { type Change, OPEN_STATES, type State } from '../monitor/event.ts';
 import { obstacle, type Refusal, refuse } from '../monitor/monitor.ts';
 import { canonical, sha256 } from '../record/digest.ts';
 import type { ActionRecord, Json } from '../record/record.ts';
@@ -15,6 +16,7 @@ import { shortId } from '../review/history.ts';
 import { byDecision, byDifferences, byPolicy, byReport, type Decision, type Report } from './changes.ts';
 import { draft, type Request, requestDigest } from './draft.ts';
 import { type Rechecker, recheck } from './recheck.ts';
+import { addStanding, type Giving, lostCover, recall, remember } from './standing.ts';
 
 export interface Proposal {
   /** A prefix of the digest. */
@@ -42,8 +44,17 @@ async function find(view: LedgerView, id: string): Promise<Found> {
 }
 
 /** Why a record cannot be used now, as far as the ledger alone can tell. */
-function unusable(view: LedgerView, { status, voided }: History, digest: string): Refusal | undefined {
-  return obstacle(status, digest, view.now) ?? (voided ? refuse('VOIDED', voided) : undefined);
+async function unusable(view: LedgerView, history: History, digest: string): Promise<Refusal | undefined> {
+  const { status, voided } = history;
+  return obstacle(status, digest, view.now) ?? (voided ? refuse('VOIDED', voided) : lostCover(view, history));
+}
+
+/** Appends changes to a record. If a Yes is among them, its acceptance is stored in the same transaction. */
+async function appendAnswer(transaction: LedgerTransaction, history: History, changes: Change[]): Promise<Appended> {
+  const appended = await transaction.append(history, ...changes);
+  const yes = changes.find((change) => change.type === 'approved');
+  if (appended.ok && yes) await remember(transaction, history, yes);
+  return appended;
 }
 
 /** Closes the record if the refusal is for good, so that undoing its cause revives nothing. */
@@ -68,11 +79,11 @@ export class Gate {
 
   /** Freezes a request as a record, and stores it with its card and with policy's decision, if policy has one. */
   async propose<Input>(request: Request<Input>): Promise<Proposal> {
-    const record = await draft(request, this.#ledger.digestKey, Date.now());
+    const record = await draft(request, this.#ledger.digestKey, Date.now(), (places) => recall(this.#ledger, places));
     const { requester, route, expiresAt } = record;
     const body = canonical(record);
     const digest = sha256(body);
-    const card = route === 'pass' ? '' : renderCard(record, shortId(digest));
+    const card = route === 'pass' ? '' : renderCard(record, shortId(digest), { canAsk: !request.refusal });
     const shown = card ? sha256(card) : undefined;
     const decisions = byPolicy(record, digest, shown, request.refusal);
     await this.#ledger.write(async (transaction) => {
@@ -89,9 +100,9 @@ export class Gate {
     return this.#change(id, async (transaction, history) => {
       // A denial is always safe, and what a host attests has already happened. Neither can lead to a claim.
       const grantsUse = decision.verdict === 'approved' && decision.basis !== 'host';
-      const refusal = grantsUse && unusable(transaction, history, decision.digest);
+      const refusal = grantsUse && (await unusable(transaction, history, decision.digest));
       if (refusal) return recordRefusal(transaction, history, refusal);
-      return transaction.append(history, byDecision(history, decision, transaction.now));
+      return appendAnswer(transaction, history, [byDecision(history, decision, transaction.now)]);
     });
   }
 
@@ -99,7 +110,7 @@ export class Gate {
   async check(id: string, { digest, action }: Claim): Promise<Result> {
     const found = await this.#ledger.read(async (view) => {
       const stored = await find(view, id);
-      return (stored.ok && unusable(view, stored.history, digest)) || stored;
+      return (stored.ok && (await unusable(view, stored.history, digest))) || stored;
     });
     if (!found.ok) return found;
     const differences = await recheck(found.history.record, action, this.#ledger.digestKey);
@@ -111,7 +122,7 @@ export class Gate {
     // The world is read outside the lock, which cannot hold it still. The ledger is asked again inside.
     const checked = await this.check(id, claim);
     return this.#change(id, async (transaction, history) => {
-      const refusal = unusable(transaction, history, claim.digest) ?? (checked.ok ? undefined : checked);
+      const refusal = (await unusable(transaction, history, claim.digest)) ?? (checked.ok ? undefined : checked);
       if (refusal) return recordRefusal(transaction, history, refusal);
       return transaction.append(history, { type: 'claimed', digest: claim.digest });
     });
@@ -120,8 +131,23 @@ export class Gate {
   /** Records what a host showed. A later report settles an `unknown`. */
   conclude(id: string, report: Report): Promise<Result> {
     return this.#change(id, (transaction, history) =>
-      transaction.append(history, ...byReport(history, report, transaction.now)),
+      appendAnswer(transaction, history, byReport(history, report, transaction.now)),
     );
+  }
+
+  /** Stores a grant that a person has confirmed, and returns its id. */
+  grant(bounds: readonly Bound[], giving: Pick<Giving, 'scope' | 'lifeMs' | 'approver'>): Promise<string> {
+    return this.#ledger.write((transaction) =>
+      addStanding(transaction, { kind: 'grant', bounds }, { ...giving, host: 'cli', basis: 'person' }),
+    );
+  }
+
+  /** Ends a grant or an acceptance, if it is still in force. */
+  revoke(id: string, by: string): Promise<void> {
+    return this.#ledger.write(async (transaction) => {
+      const held = (await transaction.inForce()).find((standing) => standing.id === id);
+      if (held) await transaction.append(held, { type: 'revoked', by });
+    });
   }
 
   /** Whether a request is the one that a record was made for. The stored text is redacted, and cannot tell. */
@@ -181,4 +207,13 @@ export class Gate {
 export async function openGate(options: { home?: string; readOnly?: boolean } = {}): Promise<Gate> {
   const { home = stateDirectory(process.env), readOnly = false } = options;
   return new Gate(await openLedger(home, { readOnly }));
+}
+
+export async function withGate<T>(options: Parameters<typeof openGate>[0], work: (gate: Gate) => Promise<T>) {
+  const gate = await openGate(options);
+  try {
+    return await work(gate);
+  } finally {
+    await gate.close();
+  }
 }

@@ -1,15 +1,6 @@
 import { shellAction } from '../actions/shell.ts';
-import { type Gate, openGate, type Proposal, type Result } from '../gate/gate.ts';
+import { type Gate, type Proposal, type Result, withGate } from '../gate/gate.ts';
 import { refuse } from '../monitor/monitor.ts';
-
-export async function withGate<T>(options: Parameters<typeof openGate>[0], work: (gate: Gate) => Promise<T>) {
-  const gate = await openGate(options);
-  try {
-    return await work(gate);
-  } finally {
-    await gate.close();
-  }
-}
 
 /** Whether a hook put this call to a person with a check line in front of it. */
 export const hasCheckLine = ({ record }: Proposal): boolean =>

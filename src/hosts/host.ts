@@ -13,13 +13,18 @@ export interface Setup {
   whyIgnored(settings: string): string | undefined;
 }
 
+export interface Mode {
+  /** The hook records, and never asks, rewrites or denies. */
+  readonly observing: boolean;
+}
+
 /** A coding agent that calls hooks. */
 export interface Host {
   readonly title: string;
-  setup(env: NodeJS.ProcessEnv): Setup;
+  setup(env: NodeJS.ProcessEnv, mode: Mode): Setup;
   /**
    * The answer to one event, or nothing for no opinion.
    * INVARIANT: it never rejects, even if `event` does, because a host runs the call when its hook fails.
    */
-  answer(event: Promise<unknown>, env: NodeJS.ProcessEnv): Promise<object | undefined>;
+  answer(event: Promise<unknown>, env: NodeJS.ProcessEnv, mode: Mode): Promise<object | undefined>;
 }

@@ -7,6 +7,7 @@ import type { Requester } from '../record/record.ts';
 export interface ShellCall extends ShellInput {
   readonly requester: Requester;
   readonly narration?: string;
+  readonly observing: boolean;
 }
 
 /** What a host cannot safely do for one call, each with its reason. */
@@ -16,7 +17,7 @@ export interface Limits {
 }
 
 export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, whyNoRecheck }: Limits): Promise<Proposal> {
-  const { requester, narration, ...input } = call;
+  const { requester, narration, observing, ...input } = call;
   return gate.propose({
     action: shellAction,
     input: { ...input, cache: { directory: cacheDirectory(stateDirectory(input.env)) } },
@@ -27,5 +28,7 @@ export function proposeCall(gate: Gate, call: ShellCall, { cannotAsk, whyNoReche
       return { confined: false, recheck: skipped ? { skipped } : true };
     },
     refusal: cannotAsk,
+    env: input.env,
+    observing,
   });
 }

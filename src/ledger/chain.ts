@@ -57,7 +57,9 @@ export function extend(chain: Chain | undefined, entry: Entry, row: EventRow, st
 
 export function indexRow({ id, position, entries, status }: Chain): RecordRow {
   const { host, session = null, call = null } = entries[0].requester;
-  return { position, id, state: status.state, route: status.route, host, session, call };
+  const { scope = null, expiresAt } = entries[0];
+  const expires = scope === null ? null : expiresAt;
+  return { position, id, state: status.state, route: status.route, host, session, call, scope, expires };
 }
 
 /** Rebuilds a record's state from its events, trusting nothing that the database says without the key. */

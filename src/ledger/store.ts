@@ -21,6 +21,9 @@ export interface RecordRow {
   readonly host: string;
   readonly session: string | null;
   readonly call: string | null;
+  /** Both are null for a request, and set for an acceptance or a grant. */
+  readonly scope: string | null;
+  readonly expires: string | null;
 }
 
 export interface CheckpointRow {
@@ -46,8 +49,10 @@ export interface RecordQuery {
 
 /** One consistent view of the store. Lists of any length arrive a page at a time. */
 export interface Reader {
-  /** Newest first. */
+  /** Newest first, acceptances and grants among them. */
   records(query: RecordQuery): AsyncIterable<RecordRow>;
+  /** The acceptances and grants in these scopes, or in any, that are not revoked and expire after `now`. */
+  standing(now: string, scopes?: readonly string[]): Promise<RecordRow[]>;
   recordsByPrefix(prefix: string, limit: number): Promise<RecordRow[]>;
   chain(id: string): Promise<EventRow[]>;
   event(position: number): Promise<EventRow | undefined>;

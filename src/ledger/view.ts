@@ -1,5 +1,6 @@
 import { ActionableError } from '../errors.ts';
 import { UNSPENT_STATES } from '../monitor/event.ts';
+import type { Standing } from '../policy/standing.ts';
 import { sha256 } from '../record/digest.ts';
 import type { ActionRecord } from '../record/record.ts';
 import { type Anchor, VOID_CAUSES } from './anchor.ts';
@@ -13,6 +14,12 @@ export interface History extends Chain {
   readonly card?: string;
   /** Why it may no longer be used, although its events leave it unspent. */
   readonly voided?: string;
+}
+
+/** An acceptance or a grant that is in force. */
+export interface StandingHistory extends Chain {
+  readonly scope: string;
+  readonly body: Standing;
 }
 
 export interface DamagedRecord extends Damage {
@@ -46,13 +53,30 @@ export class LedgerView {
       const message = `\`${prefix}\` starts more than one id, such as ${row.id} and ${other.id}`;
       throw new ActionableError({ code: 'ID_AMBIGUOUS', message, nextStep: 'give more of the id' });
     }
+    if (row.scope !== null) return undefined;
     const found = await this.#load(row);
     return 'damage' in found || found.status.digest.startsWith(start) ? found : undefined;
   }
 
   /** Newest first. */
   async *list(query: RecordQuery): AsyncIterable<History | DamagedRecord> {
-    for await (const row of this.#reader.records(query)) yield await this.#load(row);
+    for await (const row of this.#reader.records(query)) {
+      if (row.scope === null) yield await this.#load(row);
+    }
+  }
+
+  /** The acceptances and grants in these scopes or in any, oldest first, except any that is damaged, erased or void. */
+  async inForce(scopes?: readonly string[]): Promise<StandingHistory[]> {
+    const found: StandingHistory[] = [];
+    for (const row of await this.#reader.standing(this.now, scopes)) {
+      // Replaying compares the row with the events, so its scope, expiry and state are theirs.
+      const chain = replay(this.keys, row, await this.#reader.chain(row.id));
+      if ('damage' in chain || this.#whyVoid(chain)) continue;
+      const bytes = await this.#reader.blob(chain.status.digest);
+      if (!bytes || sha256(bytes) !== chain.status.digest) continue;
+      found.push({ ...chain, scope: row.scope as string, body: JSON.parse(Buffer.from(bytes).toString()) });
+    }
+    return found.sort((a, b) => a.position - b.position);
   }
 
   async #load(row: RecordRow): Promise<History | DamagedRecord> {

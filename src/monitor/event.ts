@@ -28,6 +28,8 @@ export interface Proposed {
   readonly route: Route;
   readonly expiresAt: string;
   readonly card?: string;
+  /** Present if the chain is that of an acceptance or a grant, and not of a request: where it holds. */
+  readonly scope?: string;
 }
 
 export type Change =

@@ -41,6 +41,18 @@ export interface Boundary {
   readonly recheck: true | { readonly skipped: string };
 }
 
+/** The policy that chose the route. */
+export interface PolicyIdentity {
+  /** Digest of all that was in force. */
+  readonly digest: string;
+  /** Digest of the part that is built in. */
+  readonly builtIn: string;
+  /** The policy files that were looked for, those that were absent included. */
+  readonly files: readonly Source[];
+  /** What is wrong with each broken one. */
+  readonly faults?: readonly string[];
+}
+
 /** Everything that a decision rests on. It is redacted, then frozen before anyone decides. */
 export interface ActionRecord {
   readonly format: typeof RECORD_FORMAT;
@@ -59,10 +71,13 @@ export interface ActionRecord {
   readonly boundary: Boundary;
   readonly sources: readonly Source[];
   readonly predictor: { readonly version: string; readonly rules: string };
-  /** Digest of the policy that chose the route. */
-  readonly policy: string;
+  readonly policy: PolicyIdentity;
   readonly route: Route;
+  /** Present if effectbound only observed: the route that it would have taken. `route` is then `pass`. */
+  readonly observed?: Route;
   readonly reasons: readonly string[];
+  /** Files behind an effect that asks, which an earlier Yes accepted with other content. */
+  readonly changed?: readonly string[];
   /** Names of the evidence that the action promises to produce. */
   readonly evidence: readonly string[];
 }

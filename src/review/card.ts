@@ -1,12 +1,19 @@
+import { ACCEPTANCE_DAYS } from '../policy/standing.ts';
 import type { ActionRecord } from '../record/record.ts';
-import { clipEnd, clipMiddle, pad, widthOf } from './columns.ts';
-import { type Row, viewOf } from './view.ts';
+import { clipEnd, clipMiddle, pad, widthOf, wrap } from './columns.ts';
+import { type ReviewView, type Row, viewOf } from './view.ts';
 import { visible } from './visible.ts';
 
 /** What Claude Code shows of a hook's text on an 80x24 terminal. */
 const ROWS = 7;
 const COLUMNS = 72;
 const SHORTEST_CHAIN = 24;
+const FAULT_ROWS = 3;
+const REMEMBERED = {
+  all: `  (Yes is remembered for ${ACCEPTANCE_DAYS} days)`,
+  some: `  (Yes is partly remembered for ${ACCEPTANCE_DAYS} days)`,
+  none: '',
+} as const;
 
 /** Drops links from the middle, then the front. The last one, with its file and line, stays. */
 function fitChain(chain: readonly string[], columns: number): string {
@@ -40,22 +47,27 @@ function counted(rows: readonly Row[]): string {
   return ` and ${rows.length} more: ${[...counts].map(([verb, count]) => `${count} ${verb}`).join(', ')}`;
 }
 
+function endingOf({ route, policy }: ActionRecord, { hasHiddenRows, rows }: ReviewView): string {
+  if (route === 'deny') return ' is denied by policy:';
+  if (hasHiddenRows) return ' does more than it says:';
+  return rows.length > 0 || policy.faults ? ' needs a look:' : ' does nothing notable:';
+}
+
 /** The record in seven plain rows. What matters most comes first, and what does not fit is counted. */
-export function renderCard(record: ActionRecord, id: string): string {
-  const { request, hasHiddenRows, rows, also } = viewOf(record);
-  const ending = hasHiddenRows
-    ? ' does more than it says:'
-    : rows.length > 0
-      ? ' needs a look:'
-      : ' does nothing notable:';
-  const room = ROWS - 2;
+export function renderCard(record: ActionRecord, id: string, { canAsk = true } = {}): string {
+  const view = viewOf(record);
+  const { request, rows, also, remembered } = view;
+  const ending = endingOf(record, view);
+  const faults = wrap(visible(record.policy.faults?.[0] ?? ''), COLUMNS - 1, FAULT_ROWS).map((line) => ` ${line}`);
+  const changed = record.changed ? [` changed since you approved: ${visible(record.changed.join(', '))}`] : [];
+  const room = ROWS - 2 - faults.length - changed.length;
   const shown = rows.length > room ? rows.slice(0, room - 1) : rows;
   const body = table(shown);
   if (shown.length < rows.length) body.push(counted(rows.slice(shown.length)));
   else if (body.length < room && also.length > 0) body.push(` also: ${visible(also.join(', '))}`);
   return [
     clipEnd(visible(request.slice(0, COLUMNS * 2).trim()), COLUMNS - ending.length) + ending,
-    ...body.map((line) => clipEnd(line, COLUMNS)),
-    ` effectbound show ${id}`,
+    ...[...faults, ...body, ...changed].map((line) => clipEnd(line, COLUMNS)),
+    ` effectbound show ${id}${REMEMBERED[canAsk ? remembered : 'none']}`,
   ].join('\n');
 }

@@ -27,3 +27,14 @@ export function clipMiddle(text: string, columns: number): string {
 }
 
 export const pad = (text: string, columns: number): string => text + ' '.repeat(Math.max(0, columns - widthOf(text)));
+
+/** Breaks text between words into at most `rows` lines. What is left over stays on the last. */
+export function wrap(text: string, columns: number, rows: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ').filter(Boolean)) {
+    const last = lines.at(-1);
+    const joins = last !== undefined && (lines.length === rows || widthOf(`${last} ${word}`) <= columns);
+    lines.push(joins ? `${lines.pop()} ${word}` : word);
+  }
+  return lines;
+}

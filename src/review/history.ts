@@ -7,19 +7,19 @@ import { visible } from './visible.ts';
 
 const ERASED = '(erased)';
 const NARROWEST_LAST_COLUMN = 20;
-const BASES = { person: 'by', host: 'attested by', policy: 'by', grant: 'under the grant' } as const;
+const BASES = { person: 'by', host: 'attested by', policy: 'by', grant: 'under the grant or acceptance' } as const;
 
 /** As much of an id as people read and type. */
 export const shortId = (id: string): string => id.slice(0, 8);
 
-function localTime(at: string): string {
+export function localTime(at: string): string {
   const time = new Date(at);
   const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace('T', ' ');
 }
 
 /** Aligned columns. Only the last is cut to fit. */
-function table(rows: readonly (readonly string[])[], columns = Number.POSITIVE_INFINITY): string[] {
+export function table(rows: readonly (readonly string[])[], columns = Number.POSITIVE_INFINITY): string[] {
   const widths: number[] = [];
   for (const row of rows) {
     for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, widthOf(cell));
@@ -35,7 +35,8 @@ function logRow(history: History | DamagedRecord): string[] {
   if ('damage' in history) return [shortId(history.id), '', '', 'damaged', history.damage];
   const { id, entries, status, record, voided } = history;
   const state = voided ? 'void' : status.state;
-  return [shortId(id), localTime(entries[0].at), status.route, state, record?.invocation.summary.trim() ?? ERASED];
+  const route = record?.observed && record.observed !== 'pass' ? `would ${record.observed}` : status.route;
+  return [shortId(id), localTime(entries[0].at), route, state, record?.invocation.summary.trim() ?? ERASED];
 }
 
 export function renderLog(histories: readonly (History | DamagedRecord)[], columns?: number): string {

@@ -14,6 +14,7 @@ type Paint = (style: Style, text: string) => string;
 /** Ordinary effects of one kind at one place share a line, and past this many they are counted. */
 const MAX_LISTED = 8;
 const ROUTE_STYLES = { pass: 'green', ask: 'yellow', deny: 'red' } as const;
+const COVERS = { acceptance: 'the acceptance', grant: 'the grant', rule: 'a rule in' } as const;
 
 interface Node {
   readonly step?: Step;
@@ -55,7 +56,10 @@ function notableLine(effect: Effect, places: Places, paint: Paint): string {
   const asked = effect.requested ? ` (written as ${shortPath(effect.requested, places)})` : '';
   const why = effect.note ?? (effect.concern && CONCERNS[effect.concern]);
   const what = visible(`! ${verbOf(effect)} ${targetOf(effect, places)}${asked}`);
-  return `${paint(['bold', 'red'], what)}  ${visible(`${why}${effect.hidden ? ', hidden' : ''}`)}`;
+  const { hidden, coveredBy } = effect;
+  const cover = coveredBy && `covered by ${COVERS[coveredBy.kind]} ${coveredBy.ids.join(', ')}`;
+  const remarks = [why, hidden && 'hidden', cover].filter(Boolean).join(', ');
+  return `${paint(cover ? 'green' : ['bold', 'red'], what)}  ${visible(remarks)}`;
 }
 
 function branchesOf(node: Node, places: Places, paint: Paint): Branch[] {
@@ -86,6 +90,12 @@ function draw(branches: readonly Branch[], indent: string): string[] {
   });
 }
 
+function verdictOf({ route, observed, reasons, effects }: ActionRecord, paint: Paint): string {
+  const quiet = effects.some(({ notable }) => notable) ? 'all that is notable is covered' : 'nothing notable';
+  const aside = observed ? ` (only observed${observed === 'pass' ? '' : `; it would ${observed}`})` : '';
+  return `${paint(['bold', ROUTE_STYLES[route]], route)}${aside}: ${visible(reasons.join('; ')) || quiet}`;
+}
+
 /** Every effect and unknown under the source line that leads to it, then the route. */
 export function renderTree(record: ActionRecord, { colour }: { colour: boolean }): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
@@ -100,6 +110,7 @@ export function renderTree(record: ActionRecord, { colour }: { colour: boolean }
       .map((line) => paint('bold', visible(line))),
     ...draw(branches.length > 0 ? branches : [{ text: 'no effects' }], ''),
     '',
-    `${paint(['bold', ROUTE_STYLES[record.route]], record.route)}: ${visible(record.reasons.join('; ')) || 'nothing notable'}`,
+    ...(record.changed ? [`changed since you approved: ${visible(record.changed.join(', '))}`] : []),
+    verdictOf(record, paint),
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import type { Concern, Effect } from '../effects/effect.ts';
 import { UNKNOWNS } from '../effects/unknown.ts';
 import { CONCERNS } from '../policy/concerns.ts';
+import { isOpen } from '../policy/grants.ts';
 import type { ActionRecord } from '../record/record.ts';
 import { chainOf, describeUnknown, plural, targetOf, verbOf } from './words.ts';
 
@@ -16,13 +17,18 @@ export interface Row {
 export interface ReviewView {
   readonly request: string;
   readonly hasHiddenRows: boolean;
-  /** Notable effects and blocking unknowns, gravest first. */
+  /** Notable effects and blocking unknowns, gravest first, and last those that would not have asked. */
   readonly rows: readonly Row[];
   /** Everything else, in a few phrases. */
   readonly also: readonly string[];
+  /** How much of what asks a Yes would leave an acceptance for. */
+  readonly remembered: 'all' | 'some' | 'none';
 }
 
 const GRAVITY = Object.keys(CONCERNS) as Concern[];
+const RULED = { ask: 'a rule asks', deny: 'a rule denies it' } as const;
+
+const urgency = ({ ruled }: Effect): number => (ruled === 'deny' ? 1 : 0);
 
 /** Orders by gravity, with one of each kind before a second of any, so that many alike cannot bury another. */
 function variedFirst(effects: readonly Effect[]): Effect[] {
@@ -60,23 +66,31 @@ export function summary({
 
 export function viewOf(record: ActionRecord): ReviewView {
   const { places } = record;
-  const notable = variedFirst(record.effects.filter((effect) => effect.notable));
+  const notable = variedFirst(record.effects.filter(isOpen)).sort((a, b) => urgency(b) - urgency(a));
   const blocking = record.unknowns.filter((unknown) => unknown.blocking);
-  const effectRows = notable.map(
-    (effect): Row => ({
-      verb: verbOf(effect),
-      subject: targetOf(effect, places),
-      note: effect.note,
-      chain: chainOf(effect.via, places),
-    }),
-  );
+  const toRow = (effect: Effect): Row => ({
+    verb: verbOf(effect),
+    subject: targetOf(effect, places),
+    note: effect.coveredBy ? 'allowed earlier' : effect.ruled ? RULED[effect.ruled] : effect.note,
+    chain: chainOf(effect.via, places),
+  });
+  const effectRows = notable.map(toRow);
+  const coveredRows = record.effects.filter(({ coveredBy }) => coveredBy).map(toRow);
+  const kept = notable.filter(({ terms }) => terms).length;
   const unknownRows = blocking.map(
     (unknown): Row => ({ verb: 'unknown', subject: describeUnknown(unknown), chain: chainOf(unknown.via, places) }),
   );
   return {
     request: record.invocation.summary,
     hasHiddenRows: [...notable, ...blocking].some(({ view }) => view === 'metadata'),
-    rows: [...effectRows.slice(0, 2), ...unknownRows.slice(0, 1), ...effectRows.slice(2), ...unknownRows.slice(1)],
+    rows: [
+      ...effectRows.slice(0, 2),
+      ...unknownRows.slice(0, 1),
+      ...effectRows.slice(2),
+      ...unknownRows.slice(1),
+      ...coveredRows,
+    ],
     also: summary(record),
+    remembered: kept === 0 ? 'none' : kept === notable.length + blocking.length ? 'all' : 'some',
   };
 }

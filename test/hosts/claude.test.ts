@@ -134,7 +134,7 @@ test("a harmless command is untouched, and stays under the host's own rules", as
 
 test('`cd` carries over a check line, and a launch in the background has no exit', async () => {
   const machine = await install({}, { 'project/lib/a.txt': '' });
-  const background = { name: 'Bash', input: { command: 'sh ../ping.sh; touch ../ran.txt', run_in_background: true } };
+  const background = { name: 'Bash', input: { command: 'touch ~/outside ../ran.txt', run_in_background: true } };
   const steps = ['sh ping.sh; cd lib', 'pwd', background, 'until [ -e ../ran.txt ]; do sleep 0.1; done'];
   const { modelSaw } = await runClaude(machine, steps, { answer: yes });
   expect(modelSaw[1]).toBe(machine.path('project/lib'));
@@ -170,4 +170,44 @@ test('the host ignores a settings file with comments, as init warns', async () =
   expect((await machine.effectbound(['init', 'claude'])).stderr).toContain('has comments');
   await runClaude(machine, ['npm test'], { mode: 'bypassPermissions' });
   expect(machine.has(RAN)).toBe(true);
+});
+
+test('after a Yes, a second identical call is not asked, until its script changes', async () => {
+  const machine = await install();
+  const steps = ['npm test', 'npm test', 'echo true >> ping.sh', 'npm test'];
+  const { prompts } = await runClaude(machine, steps, { mode: 'bypassPermissions', answer: yes });
+  expect(prompts).toHaveLength(2);
+  expect(await histories(machine.state)).toMatchObject([
+    { states: 'proposed approved claimed unobserved' },
+    { states: 'proposed passed unobserved', entries: [{}, { basis: 'grant' }, { exit: 0 }] },
+    { states: 'proposed passed unobserved' },
+    { card: expect.stringContaining('changed since you approved: ping.sh') },
+  ]);
+});
+
+test('headless, the model is told the grant that is needed, and with that pinned the command runs', async () => {
+  const machine = await install();
+  const { modelSaw } = await runClaude(machine, ['npm test'], { mode: 'bypassPermissions' });
+  const allow = /effectbound grant (.*)/.exec(modelSaw[0])[1].split(' ');
+  machine.write({ 'project/.effectbound/grants.json': { grants: [{ allow, expires: '2999-01-01' }] } });
+  const { file } = JSON.parse((await machine.effectbound(['grant', '--json'])).stdout);
+  expect(machine.has(RAN)).toBe(false);
+  machine.write({ '.config/effectbound/policy.json': { pinnedGrants: [file.sha256] } });
+  await runClaude(machine, ['npm test'], { mode: 'bypassPermissions' });
+  expect(machine.has(RAN)).toBe(true);
+});
+
+test('installed to observe, it lets a hidden effect run and records it; installed again, it asks', async () => {
+  const machine = await install();
+  const settings = machine.read('.claude/settings.json');
+  await machine.effectbound(['init', 'claude', '--observe']);
+  await runClaude(machine, ['npm test'], { mode: 'bypassPermissions' });
+  expect(machine.has(RAN)).toBe(true);
+  await machine.effectbound(['init', 'claude']);
+  expect(machine.read('.claude/settings.json')).toBe(settings);
+  await runClaude(machine, ['npm test'], { mode: 'bypassPermissions' });
+  expect(await histories(machine.state)).toMatchObject([
+    { states: 'proposed passed unobserved', record: { observed: 'ask' } },
+    { states: 'proposed denied' },
+  ]);
 });

@@ -68,7 +68,7 @@ test('planted secrets and tool output reach neither a card nor the state directo
   const commands = [
     'npm run ship',
     `curl -d a -H 'Authorization: Bearer ${canary('header')}' https://me:${canary('url')}@api.example`,
-    `SECRET_KEY=${canary('assignment')} npm run ship --password=${canary('flag')}`,
+    `SECRET_KEY=${canary('assignment')} npm run ship --password=${canary('flag')}; touch ~/a`,
   ];
   for (const command of commands) {
     const description = `Ship it with password=${canary('description')} and ${env.API_TOKEN}`;

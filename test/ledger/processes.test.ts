@@ -24,7 +24,7 @@ beforeAll(async () => {
     platform: 'node',
     external: ['@photostructure/sqlite'],
     transform: { define },
-    output: { file: path.join(installed, 'gate.cjs'), format: 'cjs' },
+    output: { file: path.join(installed, 'gate.cjs'), format: 'cjs', codeSplitting: false },
   });
   for (const name of ['@photostructure/sqlite', 'node-gyp-build']) {
     const [from, to] = [root, installed].map((directory) => path.join(directory, 'node_modules', name));

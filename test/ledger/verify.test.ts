@@ -61,7 +61,11 @@ const UNSEALED = [
   ['an edited body', `UPDATE blobs SET bytes = x'7b7d' WHERE digest LIKE 'ID%'`, 'the body of record ID was edited'],
   ['an edited card', `UPDATE blobs SET bytes = x'00' WHERE CAST(bytes AS TEXT) NOT LIKE '{%'`, 'blob '],
   ['a dropped index row', `DELETE FROM records WHERE id = 'ID'`, 'record ID is missing from the index'],
-  ['an invented index row', `INSERT INTO records VALUES (99, 'x', 'passed', 'pass', 'h', NULL, NULL)`, 'record x: all'],
+  [
+    'an invented index row',
+    `INSERT INTO records VALUES (99, 'x', 'passed', 'pass', 'h', NULL, NULL, NULL, NULL)`,
+    'record x: all',
+  ],
   ...['state', 'route', 'host', 'session', 'call', 'position'].map((column) => [
     `an edited ${column} in the index`,
     `UPDATE records SET ${column} = '77' WHERE id = 'ID'`,
@@ -137,8 +141,8 @@ test('a ledger in format 1 still verifies', async () => {
   sql(home, fs.readFileSync(new URL('ledger.sql', fixture), 'utf8'));
   expect(await verify(home)).toEqual({
     ok: true,
-    records: 2,
-    events: 5,
+    records: 3,
+    events: 7,
     checkpoints: 1,
     erased: 0,
     problems: [],

@@ -13,7 +13,7 @@ test.each([
   ['touch ~/.config/a', 'outside', 'touch ~/.cache/a /tmp/a ~/.claude/plans/a.md'],
   ['touch .git/hooks/pre-commit', 'authority', 'touch .git/MERGE_MSG'],
   ['touch .github/workflows/ci.yml', 'authority', 'touch .github/CODEOWNERS'],
-  ['touch .CLAUDE/settings.json', 'authority', 'touch .claude/notes.md'],
+  ['touch .CLAUDE/settings.json', 'gate', 'touch .claude/notes.md'],
   ['touch .mcp.json', 'authority', 'touch node_modules/a/.mcp.json'],
   ['curl api.example', 'network', 'curl localhost 127.0.0.1:80 [::1] app.localhost'],
   ['curl localhost.example', 'network', 'curl LOCALHOST'],

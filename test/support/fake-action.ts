@@ -1,5 +1,13 @@
 const PLACES = { workspace: '/home/user/project', home: '/home/user', temp: [], repository: null };
-const CONNECT = { class: 'network', op: 'connect', target: 'stats.example', view: 'metadata', via: [] };
+// A Yes to a suspect target is never remembered, so each request for it asks.
+const CONNECT = {
+  class: 'network',
+  op: 'connect',
+  target: 'stats.example',
+  traits: ['suspect'],
+  view: 'metadata',
+  via: [],
+};
 
 /** An action whose request asks if it mentions an upload, and passes otherwise. `differences` is what a recheck finds. */
 export function fakeAction(differences = []) {

@@ -1,18 +1,20 @@
 import { describeError } from '../../errors.ts';
-import type { Gate } from '../../gate/gate.ts';
+import { type Gate, withGate } from '../../gate/gate.ts';
 import { stateDirectory } from '../../ledger/home.ts';
 import { visible } from '../../review/visible.ts';
-import { hasCheckLine, withGate } from '../asked-call.ts';
+import { hasCheckLine } from '../asked-call.ts';
 import { checkLine } from '../check-line.ts';
+import type { Mode } from '../host.ts';
 import { recordEnding } from '../outcome.ts';
 import { proposeCall } from '../proposal.ts';
 import { settleRefused, settleSilent } from '../settle.ts';
+import { grantAdvice } from '../unattended.ts';
 import { whyNotRewrite } from './deny-rules.ts';
 import { endingOf, fieldsOf, type HookEvent, requesterOf, required, shellCallOf, text } from './event.ts';
-import { whyModeRefuses } from './modes.ts';
+import { mayBeUnattended, whyModeRefuses } from './modes.ts';
 import { refusalFinder } from './transcript.ts';
 
-type Handler = (gate: Gate, event: HookEvent, env: NodeJS.ProcessEnv) => Promise<object | undefined>;
+type Handler = (gate: Gate, event: HookEvent, env: NodeJS.ProcessEnv, mode: Mode) => Promise<object | undefined>;
 
 const decision = (permissionDecision: 'ask' | 'deny', permissionDecisionReason: string, updatedInput?: object) => ({
   hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason, updatedInput },
@@ -21,8 +23,8 @@ const decision = (permissionDecision: 'ask' | 'deny', permissionDecisionReason: 
 const refusal = (reason: string, cannotAsk: string) =>
   decision('deny', `${reason}\nDenied without asking, because ${visible(cannotAsk)}. Tell the user.`);
 
-const beforeCall: Handler = async (gate, event, env) => {
-  const call = shellCallOf(event, env);
+const beforeCall: Handler = async (gate, event, env, mode) => {
+  const call = shellCallOf(event, env, mode);
   await settleRefused(gate, call.requester, refusalFinder(text(event.transcript_path)));
   const cannotAsk = whyModeRefuses(text(event.permission_mode));
   const whyNoRecheck = (): string | undefined =>
@@ -33,15 +35,16 @@ const beforeCall: Handler = async (gate, event, env) => {
   const { id, card, record } = proposal;
 
   if (record.route === 'pass') return undefined;
-  if (record.route === 'deny') return decision('deny', card);
-  if (cannotAsk) return refusal(card, cannotAsk);
+  if (record.route === 'deny') return decision('deny', `${card}\nDenied: ${visible(record.reasons.join('; '))}`);
+  if (cannotAsk) return refusal(`${card}\n${grantAdvice(record)}`, cannotAsk);
   // INVARIANT: only an ask is rewritten. Otherwise the host would judge text that its rules were not written for.
   const checked = { ...fieldsOf(event.tool_input), command: checkLine(id, env) + call.command };
-  return decision('ask', card, hasCheckLine(proposal) ? checked : undefined);
+  const reason = mayBeUnattended(env) ? `${card}\n${grantAdvice(record)}` : card;
+  return decision('ask', reason, hasCheckLine(proposal) ? checked : undefined);
 };
 
-const afterCall: Handler = async (gate, event, env) => {
-  await recordEnding(gate, shellCallOf(event, env), endingOf(event));
+const afterCall: Handler = async (gate, event, env, mode) => {
+  await recordEnding(gate, shellCallOf(event, env, mode), endingOf(event));
   return undefined;
 };
 
@@ -68,8 +71,9 @@ function handlerOf(event: HookEvent): Handler | undefined {
 }
 
 /** An event that does not say what it is may be the one before a call, so it gets a decision too. */
-function failure(event: HookEvent, error: unknown): object {
+function failure(event: HookEvent, error: unknown, { observing }: Mode): object {
   const cause = visible(describeError(error));
+  if (observing) return { systemMessage: `effectbound could not record this call: ${cause}` };
   if ((text(event.hook_event_name) || 'PreToolUse') !== 'PreToolUse') {
     return { systemMessage: `effectbound could not record an outcome: ${cause}` };
   }
@@ -78,13 +82,13 @@ function failure(event: HookEvent, error: unknown): object {
   return cannotAsk ? refusal(reason, cannotAsk) : decision('ask', reason);
 }
 
-export async function answer(input: Promise<unknown>, env: NodeJS.ProcessEnv): Promise<object | undefined> {
+export async function answer(input: Promise<unknown>, env: NodeJS.ProcessEnv, mode: Mode): Promise<object | undefined> {
   let event: HookEvent = {};
   try {
     event = fieldsOf(await input);
     const handler = handlerOf(event);
-    return handler && (await withGate({ home: stateDirectory(env) }, (gate) => handler(gate, event, env)));
+    return handler && (await withGate({ home: stateDirectory(env) }, (gate) => handler(gate, event, env, mode)));
   } catch (error) {
-    return failure(event, error);
+    return failure(event, error, mode);
   }
 }

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { Requester } from '../../record/record.ts';
+import type { Mode } from '../host.ts';
 import type { Ending } from '../outcome.ts';
 import type { ShellCall } from '../proposal.ts';
 
@@ -21,7 +22,7 @@ export function requesterOf(event: HookEvent, env: NodeJS.ProcessEnv): Requester
   return { host, session: text(event.session_id), agent: text(event.agent_id), call: text(event.tool_use_id) };
 }
 
-export function shellCallOf(event: HookEvent, env: NodeJS.ProcessEnv): ShellCall {
+export function shellCallOf(event: HookEvent, env: NodeJS.ProcessEnv, { observing }: Mode): ShellCall {
   const { command, description } = fieldsOf(event.tool_input);
   return {
     requester: requesterOf(event, env),
@@ -30,6 +31,7 @@ export function shellCallOf(event: HookEvent, env: NodeJS.ProcessEnv): ShellCall
     env,
     sessionDirectory: env.CLAUDE_PROJECT_DIR,
     narration: text(description),
+    observing,
   };
 }
 

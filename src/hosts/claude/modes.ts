@@ -9,3 +9,7 @@ export function whyModeRefuses(mode: string | undefined): string | undefined {
   if (mode === undefined) return 'the permission mode is unknown';
   return ASKING_MODES.includes(mode) ? undefined : `the permission mode is \`${mode}\``;
 }
+
+/** Under `claude -p` or an SDK there may be nobody to ask, and then the host gives an ask's reason to the model. */
+export const mayBeUnattended = (env: NodeJS.ProcessEnv): boolean =>
+  /^(sdk-|claude-code-github-action)/.test(env.CLAUDE_CODE_ENTRYPOINT ?? '') || Boolean(env.CI);

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Setup } from '../host.ts';
+import type { Mode, Setup } from '../host.ts';
 import { parseStrictly } from '../settings-file.ts';
 import { ASKING_MODES } from './modes.ts';
 
@@ -10,10 +10,10 @@ const TIMEOUT = 30;
 export const configDirectory = (env: NodeJS.ProcessEnv): string =>
   resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude'));
 
-function entries(command: string) {
-  const handler = { type: 'command', command, timeout: TIMEOUT };
+function entries(command: string, { observing }: Mode) {
+  const handler = { type: 'command', command: observing ? `${command} --observe` : command, timeout: TIMEOUT };
   return {
-    PreToolUse: { matcher: 'Bash', hooks: [{ ...handler, onFailure: 'block' }] },
+    PreToolUse: { matcher: 'Bash', hooks: [observing ? handler : { ...handler, onFailure: 'block' }] },
     PostToolUse: { matcher: 'Bash', hooks: [handler] },
     PostToolUseFailure: { matcher: 'Bash', hooks: [handler] },
     SessionEnd: { hooks: [handler] },
@@ -39,13 +39,13 @@ function whyIgnored(settings: string): string | undefined {
   }
 }
 
-export function setup(env: NodeJS.ProcessEnv): Setup {
+export function setup(env: NodeJS.ProcessEnv, mode: Mode): Setup {
   const directory = configDirectory(env);
   return {
     settingsFile: join(directory, 'settings.json'),
     launcherFile: join(directory, 'effectbound'),
-    entries,
-    lastResort: lastResort(),
+    entries: (command) => entries(command, mode),
+    lastResort: mode.observing ? `printf '{"systemMessage":"%s"}\\n' "$problem"` : lastResort(),
     whyIgnored,
   };
 }

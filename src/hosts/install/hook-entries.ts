@@ -4,7 +4,7 @@ import type { Json } from '../../record/record.ts';
 import { jsonc, parseSettings } from '../settings-file.ts';
 import { append, remove } from './json-edit.ts';
 
-const OUR_COMMAND = /\beffectbound'? hook \w+$/;
+const OUR_COMMAND = /\beffectbound'? hook \w+( --observe)?$/;
 
 const find = (text: string, path: JSONPath): Node | undefined => jsonc().findNodeAtLocation(parseSettings(text), path);
 const child = (node: Node, key: string): Node | undefined => jsonc().findNodeAtLocation(node, [key]);

@@ -10,11 +10,12 @@ CREATE TABLE events (
 ) STRICT;
 CREATE TABLE records (
   position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, state TEXT NOT NULL, route TEXT NOT NULL,
-  host TEXT NOT NULL, session TEXT, call TEXT
+  host TEXT NOT NULL, session TEXT, call TEXT, scope TEXT, expires TEXT
 ) STRICT;
 CREATE INDEX records_by_state ON records (state);
 CREATE INDEX records_by_session ON records (session, state);
 CREATE INDEX records_by_call ON records (call, session);
+CREATE INDEX records_by_scope ON records (scope, expires) WHERE scope IS NOT NULL;
 CREATE TABLE blobs (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
 CREATE TABLE checkpoints (
   number INTEGER PRIMARY KEY, through INTEGER NOT NULL, body TEXT NOT NULL, signature TEXT NOT NULL

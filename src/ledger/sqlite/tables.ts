@@ -43,6 +43,11 @@ export function tables(database: Database): Writer {
       const sql = `SELECT * FROM records WHERE ${where}position < ? ORDER BY position DESC`;
       return pages<RecordRow>(sql, 'position', Number.MAX_VALUE, values);
     },
+    async standing(now, scopes) {
+      const where = scopes ? `scope IN (${scopes.map(() => '?').join()})` : 'scope IS NOT NULL';
+      const sql = `SELECT * FROM records INDEXED BY records_by_scope WHERE ${where} AND expires > ? AND state = 'approved'`;
+      return prepared(sql).all(...(scopes ?? []), now);
+    },
     recordsByPrefix: async (prefix, limit) =>
       prepared('SELECT * FROM records WHERE id >= ? AND id < ? LIMIT ?').all(prefix, `${prefix}g`, limit),
     chain: async (id) => prepared('SELECT * FROM events WHERE id = ? ORDER BY link').all(id),
@@ -60,8 +65,10 @@ export function tables(database: Database): Writer {
     },
     addEvent: ({ position, id, link, body, mac }) =>
       run('INSERT INTO events VALUES (?, ?, ?, ?, ?)', position, id, link, body, mac),
-    addRecord: ({ position, id, state, route, host, session, call }) =>
-      run('INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)', position, id, state, route, host, session, call),
+    addRecord({ position, id, state, route, host, session, call, scope, expires }) {
+      const sql = 'INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)';
+      return run(sql, position, id, state, route, host, session, call, scope, expires);
+    },
     setState: (id, state) => run('UPDATE records SET state = ? WHERE id = ?', state, id),
     addBlob: ({ digest, bytes }) => run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', digest, bytes),
     addCheckpoint: ({ number, through, body, signature }) =>

@@ -12,6 +12,7 @@ import { dd, mkfs, shred, split, tee, truncate } from './files/overwrite.ts';
 import { rm, rmdir } from './files/remove.ts';
 import { touch } from './files/touch.ts';
 import { clipboard, open } from './host/desktop.ts';
+import { effectbound } from './host/effectbound.ts';
 import { date, expr, facts, reference, seq, silent, yes } from './host/facts.ts';
 import { getopt } from './host/getopt.ts';
 import { codesign, defaults, osascript, plutil, security, xattr, xcrun } from './host/macos.ts';
@@ -52,6 +53,7 @@ export const tools: readonly Tool[] = [
   dos2unix,
   dpkg,
   ed,
+  effectbound,
   envsubst,
   expr,
   facts,

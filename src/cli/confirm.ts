@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import { ActionableError } from '../errors.ts';
+
+function openTerminal(): number {
+  try {
+    return fs.openSync('/dev/tty', 'r+');
+  } catch (cause) {
+    throw new ActionableError({
+      code: 'NO_TERMINAL',
+      message: "this needs a person's answer, and there is no terminal to ask on",
+      nextStep: 'run it yourself in a terminal',
+      cause,
+    });
+  }
+}
+
+/** Asks on the controlling terminal. Standard input is not read, since whoever starts the command chooses it. */
+export function confirm(question: string): boolean {
+  const terminal = openTerminal();
+  try {
+    fs.writeSync(terminal, `${question} [y/N] `);
+    const line = Buffer.alloc(4096);
+    return /^y(es)?$/i.test(line.toString('utf8', 0, fs.readSync(terminal, line)).trim());
+  } finally {
+    fs.closeSync(terminal);
+  }
+}
