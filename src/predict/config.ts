@@ -31,15 +31,22 @@ function parseJson(text: string): unknown {
   }
 }
 
+function parseYaml(source: string): unknown {
+  const yaml = require('yaml') as typeof import('yaml');
+  // YAML ends a line at a lone CR too, which this parser does not.
+  const text = source.replace(/\r\n?/g, '\n');
+  try {
+    // Its own messages quote the line for every error, which takes quadratic time on a long one.
+    return yaml.parse(text, { merge: true, logLevel: 'error', uniqueKeys: false, prettyErrors: false });
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLError)) throw error;
+    throw new Error(`invalid YAML at line ${lineFinder(text)(error.pos[0])}`);
+  }
+}
+
 const PARSERS: Readonly<Record<Format, (text: string) => unknown>> = {
   json: parseJson,
-  // YAML ends a line at a lone CR too, which this parser does not.
-  yaml: (text) =>
-    (require('yaml') as typeof import('yaml')).parse(text.replace(/\r\n?/g, '\n'), {
-      merge: true,
-      logLevel: 'error',
-      uniqueKeys: false,
-    }),
+  yaml: parseYaml,
   toml: (text) => (require('smol-toml') as typeof import('smol-toml')).parse(text),
   ini: (text) => (require('ini') as typeof import('ini')).parse(text),
   configparser: parseSections,
