@@ -114,3 +114,11 @@ test('law 13: work that never counts a step is stopped at the deadline', () => {
   expect(matching(`${'a'.repeat(100)}!`)).toMatchObject([{ code: 'BUDGET', blocking: true }]);
   expect(matching('a!')).toEqual([]);
 });
+
+test.for(['@', 'a%', 'a in ', 'delete ', 'class extends ', 'keyof ', 'a<b,', '<a>,'])(
+  'law 13: endless `%s` is refused before it overflows the native parser',
+  async (piece) => {
+    const { unknowns } = await makeWorld({ 'a.js': `x = ${piece.repeat(60_000)}a` }).explain('node a.js');
+    expect(unknowns).toContainEqual(expect.objectContaining({ detail: expect.stringContaining('nests too deeply') }));
+  },
+);

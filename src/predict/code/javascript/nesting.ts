@@ -4,8 +4,20 @@ const HEAVY = 4;
 
 const SKIPPED = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 const ENDS = /(,|;(?!\s*else)|\n(?=(?:const|let|var|function|import|export) ))/;
-const NESTS = /([([{?!]|=>|\b(?:else|if|while|for|do|new|await|yield|typeof|void)\b)/;
-const CHAINS = /([)\]}+\-*.&|=<~:])/;
+const NESTS =
+  /([([{?!@]|=>|\b(?:else|if|while|for|do|new|await|yield|typeof|void|delete|extends|keyof|readonly|unique|is)\b)/;
+const CHAINS = /([)\]}+\-*/%^.&|=<>~:]|\b(?:in|instanceof)\b)/;
+/** What opens and closes type arguments, and then JSX elements. Both nest across commas. */
+const ANGLES = [/(\w<)|[>;]/g, /((?<!\w)<[A-Za-z>])|<\/|\/>/g];
+
+function hasTooManyOpen(text: string, marks: RegExp): boolean {
+  let open = 0;
+  for (const [, opens] of text.matchAll(marks)) {
+    open = opens ? open + 1 : Math.max(0, open - 1);
+    if (open * HEAVY > MAX_WEIGHT) return true;
+  }
+  return false;
+}
 
 /**
  * The native parser recurses without a limit, and a stack overflow there would end the process, not throw. This is an
@@ -24,5 +36,5 @@ export function nestsTooDeeply(text: string): boolean {
     if (nests && '([{'.includes(token)) floors.push(weight);
     if (weight > MAX_WEIGHT) return true;
   }
-  return false;
+  return ANGLES.some((marks) => hasTooManyOpen(text, marks));
 }
