@@ -5,7 +5,7 @@ export function parseSections(text: string): Sections {
   const sections: Sections = Object.create(null);
   let section: Record<string, string> = Object.create(null);
   let open: { key: string; indent: number } | undefined;
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of text.split(/\r\n?|\n/)) {
     const content = line.trim();
     if (content === '' || /^[#;]/.test(content)) continue;
     const indent = line.search(/\S/);

@@ -49,7 +49,7 @@ describe('build backends', () => {
   const FUNCTION = 'def build(settings):\n    open("hooked", "w")\n';
   const finds = [READ, 'write dist/', 'write hooked'];
   check({ 'hatch_build.py': HOOK, 'pdm_build.py': FUNCTION, 'tools/own.py': FUNCTION }, [
-    { run: 'python3 -m build -n', given: backend('hatchling.build'), finds: ['write dist/'] },
+    { run: 'python3 -m build -n', given: { ...backend('hatchling.build'), 'build/': '' }, finds: ['write dist/'] },
     { run: 'uv build --offline', given: backend('hatchling.build', '[tool.hatch.build.hooks.custom]'), finds },
     {
       run: 'poetry build',
@@ -77,6 +77,7 @@ DATABASES = {"default": {
     "NAME": BASE_DIR / "db.sqlite3",
 }}
 `,
+    'db.sqlite3': '',
     'cart/tests.py':
       'from django.test import TestCase\nclass A(TestCase):\n    def test_a(self):\n        open("tested", "w")\n',
     'cart/management/commands/export.py':

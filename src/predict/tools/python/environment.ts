@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { Context } from '../../context.ts';
 import { findProgram } from '../../programs.ts';
@@ -81,3 +82,6 @@ export function userDirectory(cx: Context, kind: 'data' | 'cache', tool: string)
   const base = cx.env(`XDG_${kind.toUpperCase()}_HOME`) || `${home}/${kind === 'data' ? '.local/share' : '.cache'}`;
   return `${base}/${tool}`;
 }
+
+/** What Poetry, Pipenv and Hatch put in an environment's name, to tell projects of the same name apart. */
+export const pathHash = (path: string): string => createHash('sha256').update(path).digest('base64url').slice(0, 8);

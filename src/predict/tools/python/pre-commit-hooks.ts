@@ -18,12 +18,15 @@ export interface HookRun {
   readonly files: readonly string[];
 }
 
+const storeOf = (cx: Context): string =>
+  cx.env('PRE_COMMIT_HOME') || `${cx.env('XDG_CACHE_HOME') || `${cx.places.home}/.cache`}/pre-commit`;
+
 /** The store's index is a database. Each clone also records what was fetched into it, as text. */
 function cloneOf(cx: Context, url: string, revision: string): string | undefined {
-  const cache = cx.env('XDG_CACHE_HOME') || `${cx.places.home}/.cache`;
-  const store = cx.env('PRE_COMMIT_HOME') || `${cache}/pre-commit`;
   const wanted = `'${revision}' of ${url.replace(/^\w+@|(\.git)?\/?$/g, '')}\n`;
-  return cx.glob(`${store}/repo*`).find((clone) => readSource(cx, `${clone}/.git/FETCH_HEAD`)?.text.includes(wanted));
+  return cx
+    .glob(`${storeOf(cx)}/repo*`)
+    .find((clone) => readSource(cx, `${clone}/.git/FETCH_HEAD`)?.text.includes(wanted));
 }
 
 function runEntry(cx: Context, hook: Config, files: readonly string[]): void {
@@ -37,10 +40,16 @@ function runEntry(cx: Context, hook: Config, files: readonly string[]): void {
   else if (language !== 'fail' && language !== 'pygrep') at.run(argv);
 }
 
-function runLocal(cx: Context, hook: Config, { stage, files }: HookRun): void {
-  for (const item of hook.get('additional_dependencies').items)
-    runsFetched(item.step(cx, 'git-hook'), item.string ?? '', 'is installed for a hook');
-  if (stage !== undefined) runEntry(cx, hook, files);
+/** Each environment in the store records the additional dependencies that it was made with. */
+function installDependencies(cx: Context, hook: Config): void {
+  const wanted = hook.get('additional_dependencies');
+  if (wanted.items.length === 0) return;
+  const isInstalled = cx.glob(`${storeOf(cx)}/repo*/*env-*/.install_state_v1`).some((path) => {
+    const installed = readConfig(cx, path)?.get('additional_dependencies').strings ?? [];
+    return wanted.strings.every((name) => installed.includes(name));
+  });
+  if (!isInstalled)
+    for (const item of wanted.items) runsFetched(item.step(cx, 'git-hook'), item.scalar, 'is installed for a hook');
 }
 
 function runRemote(outer: Context, repository: Config, hook: Config, { stage, files }: HookRun): void {
@@ -73,8 +82,9 @@ export function runHooks(cx: Context, config: Config, run: HookRun): void {
   for (const repository of config.get('repos').items) {
     const { value } = repository.get('repo');
     for (const hook of repository.get('hooks').items.filter(isSelected)) {
-      if (value === 'local') runLocal(cx, hook, { ...run, files });
-      else if (value !== 'meta') runRemote(cx, repository, hook, { ...run, files });
+      installDependencies(cx, hook);
+      if (value !== 'local' && value !== 'meta') runRemote(cx, repository, hook, { ...run, files });
+      else if (run.stage !== undefined) runEntry(cx, hook, files);
     }
   }
 }

@@ -16,7 +16,14 @@ export function preCommitExamples(): Example[] {
   });
   const generated = `#!/usr/bin/env bash\nINSTALL_PYTHON=~/bin/python3\nARGS=(hook-impl --config=.pre-commit-config.yaml --hook-type=pre-push)
 ARGS+=(--hook-dir "$(dirname "$0")" -- "$@")\nexec "$INSTALL_PYTHON" -mpre_commit "\${ARGS[@]}"\n`;
+  const needing = {
+    '.pre-commit-config.yaml':
+      'repos: [{ repo: local, hooks: [{ id: a, entry: "true", additional_dependencies: [ruff] }] }]\n',
+  };
+  const state = { '~/.cache/pre-commit/repo1/py_env-python3/.install_state_v1': { additional_dependencies: ['ruff'] } };
   return [
+    { run: 'pre-commit run a', given: needing, finds: ['fetched ruff', 'unknown NOT_ON_DISK'], asks: true },
+    { run: 'pre-commit run a', given: { ...needing, ...state } },
     { run: 'pre-commit run --all-files', given: local, finds: ['write marked'] },
     { run: 'pre-commit run other', given: local },
     {

@@ -9,6 +9,7 @@ import {
   ensureEnvironment,
   environmentAt,
   normalized,
+  pathHash,
   privateEnvironment,
   userDirectory,
 } from '../environment.ts';
@@ -16,7 +17,6 @@ import { hatchExamples, SYNCED } from '../examples/packages.ts';
 import { firstOf, projectRoot, variablesIn } from '../settings.ts';
 import { projectName } from './declared.ts';
 import { install } from './install.ts';
-import { pathHash } from './poetry.ts';
 import { type Requirement, requirementsAt } from './requirements.ts';
 
 /** A setting of an environment, or of the one that it takes as its template. */

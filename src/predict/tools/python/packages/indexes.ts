@@ -17,12 +17,19 @@ export interface Index {
   readonly url: string;
 }
 
-const addressesIn = (text = ''): string[] => text.match(/\w+:\/\/\S+/g) ?? [];
+const addressesIn = (text = ''): string[] => text.match(/https?:\/\/\S+/g) ?? [];
 
 /** The step does not show the address, which may hold a credential. */
 export const indexesAt = (cx: Context, settings: readonly Config[]): Index[] =>
   settings.flatMap((setting) =>
     addressesIn(setting.strings.join(' ')).map((url) => ({ cx: setting.withoutValue.step(cx, 'config'), url })),
+  );
+
+/** The `source` tables of Poetry, PDM and Pipenv. */
+export const sourcesIn = (cx: Context, settings: Config): Index[] =>
+  indexesAt(
+    cx,
+    settings.get('source').items.map((source) => source.get('url')),
   );
 
 export const pipIndexSettings = (file: Config): Config[] =>

@@ -8,10 +8,9 @@ import { activated, type Environment, environmentAt, normalized } from '../envir
 import { pdmExamples, SYNCED } from '../examples/packages.ts';
 import { firstOf, projectRoot, pyproject, variablesIn } from '../settings.ts';
 import { dependenciesOf, groupsOf, projectName, selected, selecting } from './declared.ts';
-import { indexesAt } from './indexes.ts';
-import { renewedBy } from './poetry.ts';
+import { sourcesIn } from './indexes.ts';
 import { requirementsAt, requirementsOf } from './requirements.ts';
-import { addDependencies, type Project, removeDependencies, runInProject, sync } from './sync.ts';
+import { addDependencies, type Project, removeDependencies, renewedBy, runInProject, sync } from './sync.ts';
 
 const rootOf = (args: Arguments, cx: Context): Context =>
   projectRoot(cx.in(args.value('-p --project') ?? '.'), 'pyproject.toml');
@@ -29,10 +28,7 @@ function projectOf(args: Arguments, cx: Context): Project {
     lockfile: 'pdm.lock',
     manifest: 'pyproject.toml',
     environment: environmentOf(cx),
-    indexes: indexesAt(
-      cx,
-      settings.get('source').items.map((source) => source.get('url')),
-    ),
+    indexes: sourcesIn(cx, settings),
     groups,
     extras,
     declared: [...dependenciesOf(cx, extras), ...groupsOf(cx, groups), ...development],
@@ -50,11 +46,10 @@ function runScript(root: Context, [name = '', ...words]: readonly string[], runn
   const command = firstOf(script.get('cmd'), script);
   const argv = command.string === undefined ? command.strings : splitWords(command.string);
   runInProject(cx, root, environmentOf(root), [...argv.filter((word) => !word.startsWith('{args')), ...words]);
-  for (const text of script.get('shell').strings)
-    activated(cx, environmentOf(root)).shell(
-      `${text.replace(/\{args[^}]*\}/g, '')}`.trimEnd() + (words.length > 0 ? ' "$@"' : ''),
-      { args: [name, ...words] },
-    );
+  for (const text of script.get('shell').strings) {
+    const withWords = text.includes('{args') || words.length === 0 ? text : `${text} {args}`;
+    activated(cx, environmentOf(root)).shell(withWords.replace(/\{args[^}]*\}/g, '"$@"'), { args: [name, ...words] });
+  }
   for (const target of script.get('call').strings) importTarget(cx, target, { isCalled: true });
   for (const line of script.get('composite').strings) run(cx, root, [...splitWords(line), ...words], chain);
   runScript(root, [`post_${name}`], chain);

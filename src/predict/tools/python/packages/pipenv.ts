@@ -3,14 +3,20 @@ import type { Context } from '../../../context.ts';
 import { readDotenv } from '../../../dotenv.ts';
 import { type Arguments, splitWords } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
-import { activated, type Environment, environmentAt, environmentOnPath, privateEnvironment } from '../environment.ts';
+import {
+  activated,
+  type Environment,
+  environmentAt,
+  environmentOnPath,
+  pathHash,
+  privateEnvironment,
+} from '../environment.ts';
 import { pipenvExamples, SYNCED } from '../examples/packages.ts';
 import { projectRoot, settingsIn } from '../settings.ts';
 import { fromTables } from './declared.ts';
-import { indexesAt } from './indexes.ts';
-import { pathHash, renewedBy } from './poetry.ts';
+import { sourcesIn } from './indexes.ts';
 import { REQUIREMENT_OPTIONS, requirementsOf } from './requirements.ts';
-import { addDependencies, type Project, removeDependencies, sync } from './sync.ts';
+import { addDependencies, type Project, removeDependencies, renewedBy, sync } from './sync.ts';
 
 function environmentOf(root: Context): Environment {
   const active = root.env('VIRTUAL_ENV');
@@ -28,10 +34,7 @@ function projectOf(args: Arguments, outer: Context): Project {
     lockfile: 'Pipfile.lock',
     manifest: 'Pipfile',
     environment: args.has('--system') ? environmentOnPath(cx) : environmentOf(cx),
-    indexes: indexesAt(
-      cx,
-      file.get('source').items.map((source) => source.get('url')),
-    ),
+    indexes: sourcesIn(cx, file),
     groups,
     extras: () => false,
     declared: ['packages', ...(groups() ? ['dev-packages'] : [])].flatMap((key) => fromTables(cx, file.get(key))),

@@ -1,19 +1,30 @@
-import { createHash } from 'node:crypto';
 import type { Context } from '../../../context.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
 import { buildDistributions, publish } from '../build/distributions.ts';
-import { type Environment, environmentAt, normalized, privateEnvironment, userDirectory } from '../environment.ts';
+import {
+  type Environment,
+  environmentAt,
+  normalized,
+  pathHash,
+  privateEnvironment,
+  userDirectory,
+} from '../environment.ts';
 import { poetryExamples, SYNCED } from '../examples/packages.ts';
 import { projectRoot, pyproject, settingsIn } from '../settings.ts';
 import { dependenciesOf, fromTables, groupsOf, projectName, selected, selecting } from './declared.ts';
-import { indexesAt } from './indexes.ts';
+import { sourcesIn } from './indexes.ts';
 import { listPackages } from './pip.ts';
 import { parseRequirement } from './requirements.ts';
-import { addDependencies, type Change, type Project, removeDependencies, runInProject, sync } from './sync.ts';
-
-/** What Poetry and Pipenv put in an environment's name, to tell projects of the same name apart. */
-export const pathHash = (path: string): string => createHash('sha256').update(path).digest('base64url').slice(0, 8);
+import {
+  addDependencies,
+  type Change,
+  type Project,
+  removeDependencies,
+  renewedBy,
+  runInProject,
+  sync,
+} from './sync.ts';
 
 const rootOf = (args: Arguments, cx: Context): Context =>
   projectRoot(cx.in(args.value('-P --project') ?? '.'), 'pyproject.toml');
@@ -46,10 +57,7 @@ function projectOf(args: Arguments, outer: Context): Project {
     lockfile: 'poetry.lock',
     manifest: 'pyproject.toml',
     environment: environmentOf(cx),
-    indexes: indexesAt(
-      cx,
-      settings.get('source').items.map((source) => source.get('url')),
-    ),
+    indexes: sourcesIn(cx, settings),
     groups,
     extras,
     declared: [
@@ -67,10 +75,6 @@ const changeBy = (args: Arguments): Change => ({
   isDryRun: args.has('--dry-run'),
   leavesEnvironment: args.has('--lock --dry-run'),
 });
-
-/** The packages that an `update` names, or all of them. */
-export const renewedBy = ({ operands }: Arguments): Change['renews'] =>
-  operands.length > 0 ? selecting(operands) : () => true;
 
 const command = (expand: NonNullable<Rule['expand']>): Rule => ({
   values:

@@ -62,7 +62,7 @@ export function requirementsInFile(cx: Context, path: string, seen = new Set<str
   if (!file) reportAbsent(cx, path);
   if (!file || seen.has(file.path)) return [];
   seen.add(file.path);
-  return file.text.split(/\r?\n/).flatMap((text, index) => {
+  return file.text.split(/\r\n?|\n/).flatMap((text, index) => {
     if (/^\s*(#|--hash|$)/.test(text)) return [];
     const step = { source: file.path, line: index + 1, text, mechanism: 'config' } as const;
     return onLine(cx.at(step, text), text, seen, dirname(file.path));

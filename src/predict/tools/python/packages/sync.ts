@@ -1,8 +1,9 @@
 import type { Context } from '../../../context.ts';
+import type { Arguments } from '../../arguments.ts';
 import { importTarget } from '../code.ts';
 import { activated, changePackages, type Environment, ensureEnvironment, pythonVersion } from '../environment.ts';
 import { firstOf, pyproject } from '../settings.ts';
-import type { Selection } from './declared.ts';
+import { type Selection, selecting } from './declared.ts';
 import { contact, defaultIndex, type Index } from './indexes.ts';
 import { type Installation, install } from './install.ts';
 import { type Lock, readLock } from './lockfiles.ts';
@@ -33,6 +34,10 @@ export interface Change extends Partial<Installation> {
   readonly isFrozen?: boolean;
   readonly isDryRun?: boolean;
 }
+
+/** The packages that an `update` names, or all of them. */
+export const renewedBy = ({ operands }: Arguments): Change['renews'] =>
+  operands.length > 0 ? selecting(operands) : () => true;
 
 const isLocked = (lock: Lock | undefined, { name, specifier = '' }: Requirement): boolean =>
   lock?.versions.get(name)?.some((version) => version === '' || satisfies(version, specifier)) ?? false;

@@ -24,8 +24,10 @@ function changeDatabase({ cx, file, host }: Database, loss?: string): void {
   else cx.write(file, remarks);
 }
 
+/** SQLite makes a database that is not there yet. */
 function readDatabase({ cx, file, host }: Database): void {
   if (file === undefined) cx.connect(host);
+  else if (!cx.kind(file)) cx.write(file);
 }
 
 function serve({ operands: [address = '8000'] }: Arguments, cx: Context, { database }: DjangoSettings): void {
@@ -45,7 +47,8 @@ function test(args: Arguments, cx: Context, { database }: DjangoSettings): void 
     cx,
     labels.flatMap((label) => filesLabelled(cx, label, args.value('-p --pattern') ?? UNITTEST_FILES)),
   );
-  readDatabase(database);
+  // Tests keep SQLite in memory.
+  if (database.file === undefined) readDatabase(database);
 }
 
 function shell(args: Arguments, cx: Context): void {
@@ -70,7 +73,8 @@ const COMMANDS: Rule = {
   commands: {
     'runserver testserver': withSettings(serve),
     migrate: withSettings(migrate),
-    'makemigrations squashmigrations': withSettings((args, cx) => {
+    'makemigrations squashmigrations': withSettings((args, cx, { database }) => {
+      readDatabase(database);
       const apps = args.operands.length > 0 ? args.operands : ['**'];
       if (!args.has('--dry-run --check')) for (const app of apps) cx.write(`${app}/migrations/*.py`);
     }),
