@@ -5,7 +5,9 @@ import type { Context } from '../../context.ts';
 /** A file of Python's tools, which is TOML or in the dialect of `configparser`. An absent one reads as empty. */
 export function settingsIn(cx: Context, path: string): Config {
   const format = /\.(toml|lock)$|Pipfile$/.test(path) ? 'toml' : 'configparser';
-  return readConfig(cx, path, format) ?? new Config({ path: cx.path(path), text: '' }, undefined);
+  // Naming /dev/null is the usual way to turn a configuration off.
+  const config = path === '/dev/null' ? undefined : readConfig(cx, path, format);
+  return config ?? new Config({ path: cx.path(path), text: '' }, undefined);
 }
 
 export const pyproject = (cx: Context): Config => settingsIn(cx, 'pyproject.toml');

@@ -41,6 +41,7 @@ export function pytestExamples(): Example[] {
       finds: [READ, CACHE, 'write b', 'write loaded'],
     },
     { run: 'pytest tests --basetemp=other', finds: [READ, CACHE, 'write a', 'delete other/', 'write other/'] },
+    { run: 'pytest -c /dev/null --rootdir . tests', finds: [READ, CACHE, 'write a'] },
     { run: 'pytest --version' },
   ];
 }
