@@ -17,7 +17,7 @@ export function parseSections(text: string): Sections {
       sections[header] = section;
       open = undefined;
     } else if (separator > 0) {
-      open = { key: content.slice(0, separator).trim(), indent };
+      open = { key: content.slice(0, separator).trim().toLowerCase(), indent };
       section[open.key] = content.slice(separator + 1).trim();
     }
   }

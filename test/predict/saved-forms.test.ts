@@ -10,6 +10,13 @@ const FORMS = {
 };
 
 const CASES = [
+  {
+    run: 'tox',
+    file: 'tox.ini',
+    text: '[tox]\nenvlist = a # Ours\n[testenv:a]\nCommands = touch a\n',
+    finds: 'write a',
+    takesCr: true,
+  },
   { run: 'npm test', file: 'package.json', text: '{\n"scripts": {"test": "touch é"}\n}\n', finds: 'write é' },
   { run: 'npm view a', file: '.npmrc', text: '; Ours\nregistry=https://r.example/\n', finds: 'connect r.example' },
   { run: 'make', file: 'Makefile', text: 'A = a\nall:\n\ttouch \\\n\t$(A)\n', finds: 'write a' },

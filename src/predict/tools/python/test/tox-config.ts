@@ -48,7 +48,7 @@ export class ToxConfig {
 
   get defaultEnvironments(): string[] {
     const list = this.#core('env_list');
-    return list.exists ? expandNames(list.strings.join(',')) : ['py'];
+    return list.exists ? expandNames(list.strings.join(',').replace(/#.*/g, '')) : ['py'];
   }
 
   get skipsPackage(): boolean {
