@@ -26,7 +26,7 @@ export const mayArriveOnPath = (cx: Context): boolean =>
 export function binTarget(cx: Context, path: string): string {
   const real = cx.real(path);
   if (basename(dirname(real)) !== '.bin') return real;
-  const target = /^\s*exec .*"\$basedir\/(\.\.\/[^"]+)" +"\$@"/m.exec(readSource(cx, real)?.text ?? '')?.[1];
+  const target = /^[ \t]*exec .*"\$basedir\/(\.\.\/[^"]+)" +"\$@"/m.exec(readSource(cx, real)?.text ?? '')?.[1];
   return target === undefined ? real : cx.in(dirname(real)).real(target);
 }
 

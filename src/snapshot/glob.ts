@@ -1,4 +1,5 @@
 import type { Files } from './disk.ts';
+import { MAX_PATH } from './links.ts';
 
 const MAX_ENTRIES = 500_000;
 /** `**` stays out of these. A pattern that names one still enters it. */
@@ -8,6 +9,7 @@ const SPECIAL = /[*?[{(\\]/;
 export class TooManyFiles extends Error {}
 
 export function globMatcher(pattern: string, { dot = false } = {}): (path: string) => boolean {
+  if (pattern.length > MAX_PATH) throw new RangeError(`a glob is longer than ${MAX_PATH} characters`);
   const picomatch = require('picomatch/posix') as typeof import('picomatch');
   return picomatch(pattern, { dot, nonegate: true, posix: true });
 }

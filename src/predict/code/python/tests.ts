@@ -49,7 +49,7 @@ class Suite {
 
   run(): void {
     const { scope, text } = this.#module;
-    const classes = new Set(Array.from(text.matchAll(/^\s*class\s+(\w+)/gm), ([, name]) => name));
+    const classes = new Set(Array.from(text.matchAll(/^[ \t]*class\s+(\w+)/gm), ([, name]) => name));
     for (const [name, cell] of [...scope.cells]) {
       if (this.#machine.isEmpty) return;
       if (MODULE_HOOKS.test(name)) new Call(this.#machine, new List([cell.value])).unfollowed();

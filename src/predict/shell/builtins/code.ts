@@ -23,7 +23,7 @@ function sourceSecrets(shell: Shell, path: string): undefined {
   const cx = shell.here();
   for (const [name, value] of Object.entries(readDotenv(cx, path))) shell.assign(name, [value]);
   const withoutData = (readSource(cx, path)?.text ?? '').replace(
-    /^\s*(export\s+)?\w+=('[^']*'|"([^"`$]|\$(?!\())*"|[^\s"'`(;&|<>]*)|#.*/gm,
+    /^[ \t]*(export\s+)?\w+=('[^']*'|"([^"`$]|\$(?!\())*"|[^\s"'`(;&|<>]*)|#.*/gm,
     '',
   );
   if (withoutData.trim() !== '') cx.unknown('UNREADABLE', `${cx.short(path)}: it holds commands as well as secrets`);

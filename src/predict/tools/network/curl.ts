@@ -17,7 +17,7 @@ const VALUES = `${DATA} ${PROXIES} --data-raw --form-string -o --output --output
 
 /** A config file holds one option a line, with or without its dashes. */
 function wordsIn(text: string): string[] {
-  return [...text.matchAll(/^\s*(-{0,2})([\w.-]+)[ \t=:]*(?:"((?:\\.|[^"\n])*)"|(\S*))/gm)].flatMap(
+  return [...text.matchAll(/^[ \t]*(-{0,2})([\w.-]+)[ \t=:]*(?:"((?:\\.|[^"\n])*)"|(\S*))/gm)].flatMap(
     ([, dashes, name, quoted, bare]) => {
       const value = quoted ?? bare;
       return [`${dashes || '--'}${name}`, ...(value ? [value] : [])];

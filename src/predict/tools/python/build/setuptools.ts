@@ -67,7 +67,7 @@ function sourceRoot(cx: Context, { keywords }: Distribution): string {
   const settings = pyproject(cx).get('tool', 'setuptools');
   const [given] = stringsIn((keywords.package_dir as Record<string, unknown> | undefined)?.['']);
   const inToml = firstOf(settings.get('package-dir', ''), settings.get('packages', 'find', 'where')).strings[0];
-  const inCfg = /^\s*=\s*(\S+)/m.exec(settingsIn(cx, 'setup.cfg').get('options', 'package_dir').string ?? '')?.[1];
+  const inCfg = /^[ \t]*=\s*(\S+)/m.exec(settingsIn(cx, 'setup.cfg').get('options', 'package_dir').string ?? '')?.[1];
   return given ?? inToml ?? inCfg ?? (keywords.packages === undefined && cx.kind('src') ? 'src' : '.');
 }
 
