@@ -58,12 +58,17 @@ function* secretsIn(text: string): Generator<{ value: string; end: number }> {
     }
   }
   if (!NAME_HINT.test(text)) return;
+  let end = 0;
   for (const match of text.matchAll(NAMED)) {
     const name = match[1] ?? match[2] ?? match[3] ?? '';
     if (!isSecretName(name.replace(/^.*[:/]/, ''))) continue;
     VALUE_HERE.lastIndex = match.index + match[0].length;
+    // A bare value inside the last one is struck with it, and reading each to its end would take quadratic time.
+    if (VALUE_HERE.lastIndex < end && !/["'\\]/.test(text.charAt(VALUE_HERE.lastIndex))) continue;
     const value = VALUE_HERE.exec(text)?.[0];
-    if (value && !isReference(value)) yield { value, end: VALUE_HERE.lastIndex };
+    if (!value || isReference(value)) continue;
+    end = VALUE_HERE.lastIndex;
+    yield { value, end };
   }
 }
 
