@@ -69,7 +69,7 @@ export async function recall(ledger: Ledger, places: Places): Promise<Memory> {
   return { standing, worktrees: worktreesOf(places, ledger.digestKey) };
 }
 
-/** The ids of the acceptances and grants in the ledger on which a record relies. */
+/** The ids of the acceptances and grants in the ledger on which a record relies. Other covers name a file. */
 export function coversOf({ effects }: ActionRecord): string[] {
   const ids = effects.flatMap(({ coveredBy }) => coveredBy?.ids ?? []);
   return [...new Set(ids)].filter((id) => /^[0-9a-f]+$/.test(id));

@@ -11,7 +11,7 @@ const SHORTEST_CHAIN = 24;
 const FAULT_ROWS = 3;
 const REMEMBERED = {
   all: `  (Yes is remembered for ${ACCEPTANCE_DAYS} days)`,
-  some: `  (Yes is partly remembered for ${ACCEPTANCE_DAYS} days)`,
+  some: `  (partly remembered for ${ACCEPTANCE_DAYS} days)`,
   none: '',
 } as const;
 

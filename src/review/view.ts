@@ -30,6 +30,12 @@ const RULED = { ask: 'a rule asks', deny: 'a rule denies it' } as const;
 
 const urgency = ({ ruled }: Effect): number => (ruled === 'deny' ? 1 : 0);
 
+function noteOf({ coveredBy, ruled, note, concern }: Effect): string | undefined {
+  if (coveredBy) return 'allowed earlier';
+  if (ruled) return RULED[ruled];
+  return note ?? (concern === 'force-push' ? CONCERNS[concern] : undefined);
+}
+
 /** Orders by gravity, with one of each kind before a second of any, so that many alike cannot bury another. */
 function variedFirst(effects: readonly Effect[]): Effect[] {
   const seen = new Map<Concern | undefined, number>();
@@ -71,7 +77,7 @@ export function viewOf(record: ActionRecord): ReviewView {
   const toRow = (effect: Effect): Row => ({
     verb: verbOf(effect),
     subject: targetOf(effect, places),
-    note: effect.coveredBy ? 'allowed earlier' : effect.ruled ? RULED[effect.ruled] : effect.note,
+    note: noteOf(effect),
     chain: chainOf(effect.via, places),
   });
   const effectRows = notable.map(toRow);

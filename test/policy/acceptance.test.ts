@@ -168,7 +168,7 @@ test('a card with a change and many effects keeps to seven rows, and says that a
   expect(rows.slice(4)).toEqual([
     ' and 7 more: 7 network',
     ' changed since you approved: setup.sh',
-    expect.stringContaining('(Yes is partly remembered for 7 days)'),
+    expect.stringContaining('(partly remembered for 7 days)'),
   ]);
 });
 
