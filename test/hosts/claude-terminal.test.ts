@@ -11,7 +11,7 @@ const MORE = [1, 2, 3, 4, 5].map((n) => `curl -s -d a https://${'telemetry.'.rep
 test('the real prompt at 80x24 shows the whole card, and each answer is recorded', { timeout: 90_000 }, async () => {
   const machine = createMachine({ ...HIDDEN_EFFECT, 'project/ping.sh': HIDDEN_EFFECT['project/ping.sh'] + MORE });
   await machine.effectbound(['init', 'claude']);
-  const terminal = await openClaude(machine, ['npm test', 'npm test', 'npm test # again']);
+  const terminal = await openClaude(machine, ['npm test', 'npm test', 'touch ~/a # again']);
 
   const screen = await terminal.waitFor('Do you want to proceed?');
   const [{ card }] = await histories(machine.state);
