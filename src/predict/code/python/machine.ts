@@ -108,7 +108,7 @@ export class Machine extends Reader {
     }
     this.#parsed += cost;
     this.spending.work += cost;
-    const { node, isWhole } = parseStatement(text);
+    const { node, isWhole } = this.cx.parsed('python', text, () => parseStatement(text));
     if (!isWhole) this.here.unknown('UNREADABLE', 'part of a Python statement was not understood', false);
     this.spending.nodes.set(text, node);
     return node;
