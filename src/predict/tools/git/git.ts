@@ -18,7 +18,7 @@ import { Git, type Subcommand } from './invocation.ts';
 import { withParameters } from './load-settings.ts';
 import { stepTo } from './settings.ts';
 
-const GROUPS = [reading, files, committing, refs, exchange, configuring, repositories, patches, submodule, lfs];
+export const GROUPS = [reading, files, committing, refs, exchange, configuring, repositories, patches, submodule, lfs];
 
 function subcommandNamed(name: string): Subcommand | undefined {
   return GROUPS.flatMap((group) => Object.entries(group)).find(([names]) => namesIn(names).includes(name))?.[1];

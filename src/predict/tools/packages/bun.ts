@@ -68,7 +68,7 @@ const PM_COMMANDS = new Map<string | undefined, Command>([
   ['migrate', unmodelled],
 ]);
 
-const BUN: Manager = {
+export const BUN: Manager = {
   name: 'bun',
   values: `--cwd -F --filter -e --eval -p --print -r --preload --require --import --env-file --registry --package --tag
     --access --otp --destination --filename --omit --linker --outdir --outfile --target --format --timeout -t`,

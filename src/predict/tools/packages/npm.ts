@@ -76,7 +76,7 @@ function abbreviated(session: Session): void {
   else reportComputed(cx, command, 'the command of npm');
 }
 
-const NPM: Manager = {
+export const NPM: Manager = {
   name: 'npm',
   values: VALUES,
   directory: '-C --prefix',

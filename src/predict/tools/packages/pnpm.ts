@@ -94,7 +94,7 @@ function beginInstall(session: Session): void {
   if (owner && !settings.isOn('ignore-scripts')) runLifecycle(session, owner, 'pnpm:devPreinstall');
 }
 
-const PNPM: Manager = {
+export const PNPM: Manager = {
   name: 'pnpm',
   values: `-C --dir --prefix -F --filter --filter-prod --registry --reporter --loglevel --package --allow-build --tag
     --access --otp --pack-destination --out --workspace-concurrency --resume-from --store-dir --depth --audit-level
