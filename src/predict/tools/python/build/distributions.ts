@@ -6,12 +6,12 @@ import { changePackages, environmentAt } from '../environment.ts';
 import { contact, defaultIndex } from '../packages/indexes.ts';
 import { buildProject, prepareBackend } from './backends.ts';
 
-const REPOSITORIES: Readonly<Record<string, string>> = {
-  pypi: 'upload.pypi.org',
-  main: 'upload.pypi.org',
-  testpypi: 'test.pypi.org',
-  test: 'test.pypi.org',
-};
+const REPOSITORIES = new Map([
+  ['pypi', 'upload.pypi.org'],
+  ['main', 'upload.pypi.org'],
+  ['testpypi', 'test.pypi.org'],
+  ['test', 'test.pypi.org'],
+]);
 
 /** Builds an sdist and a wheel. Unless only the wheel is asked for, it is built from the sdist, outside the project. */
 export function buildDistributions(
@@ -32,7 +32,7 @@ export function buildDistributions(
 /** `repository` is an address, or a name that the user's own settings may give one to. */
 export function publish(args: Arguments, cx: Context, repository = 'pypi'): void {
   if (args.has('--dry-run -h --help')) return;
-  const address = repository.includes('://') ? repository : (REPOSITORIES[repository] ?? PLAIN);
+  const address = repository.includes('://') ? repository : (REPOSITORIES.get(repository) ?? PLAIN);
   cx.connect(address, { traits: ['publish'], note: 'uploads Python packages' });
 }
 
