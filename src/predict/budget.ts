@@ -11,8 +11,10 @@ export const LIMITS = {
   deadlineMs: 5000,
 } as const;
 
-/** Past this many steps, loops and alternatives are summarized, so that a long script still ends within the budget. */
-const GENEROUS_STEPS = 50_000;
+/** Past this many steps beyond one pass over the code, loops and alternatives are summarized. */
+const GENEROUS_STEPS = 10_000;
+/** They are also summarized once this share of the time has gone, so that a busy machine does not cause an ask. */
+const GENEROUS_TIME = 0.3;
 
 /** How long after the deadline work that never counts a step is stopped from outside. */
 const GRACE_MS = 250;
@@ -22,6 +24,8 @@ export class Exhausted extends Error {}
 
 export class Budget {
   #steps = 0;
+  #generousSteps = GENEROUS_STEPS;
+  #isShortOfTime = false;
   readonly #deadlineMs: number;
   readonly #endsAt: number;
 
@@ -32,7 +36,14 @@ export class Budget {
 
   spend(): void {
     if (++this.#steps > LIMITS.steps) throw new Exhausted(`it has over ${LIMITS.steps} steps`);
-    if (Date.now() > this.#endsAt) throw this.#late();
+    const left = this.#endsAt - Date.now();
+    if (left < 0) throw this.#late();
+    this.#isShortOfTime = left < this.#deadlineMs * (1 - GENEROUS_TIME);
+  }
+
+  /** Allows for one pass over code that has not been seen before. */
+  allow(steps: number): void {
+    this.#generousSteps += steps;
   }
 
   /** Holds `work` to the deadline even inside a parser, or a project's regular expression that backtracks. */
@@ -50,7 +61,7 @@ export class Budget {
   }
 
   get isLow(): boolean {
-    return this.#steps > GENEROUS_STEPS;
+    return this.#steps > this.#generousSteps || this.#isShortOfTime;
   }
 
   #late(): Exhausted {

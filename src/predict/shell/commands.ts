@@ -1,5 +1,6 @@
 import { shellQuoted } from '../../quoting.ts';
 import type { Context } from '../context.ts';
+import { OPAQUE } from '../holes.ts';
 import { assignedValue, makeLocal, runAssignment } from './assignments.ts';
 import { evaluateText } from './builtins/code.ts';
 import { builtinNamed } from './builtins/index.ts';
@@ -44,7 +45,11 @@ function callFunction(
   if (shell.cx.analysis.budget.isLow) {
     const called = shell.cx.memo('calls', () => new Set<string>());
     const call = [script.file?.path, ...argv].join('\0');
-    if (called.has(call)) return undefined;
+    if (called.has(call)) {
+      shell.cx.unknown('BUDGET', 'repeated calls of shell functions were not followed', false);
+      shell.cx.print(OPAQUE);
+      return undefined;
+    }
     called.add(call);
   }
   return shell.guarded(body, () =>

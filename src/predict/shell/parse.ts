@@ -48,6 +48,10 @@ export function loadScript(cx: Context, source: string, file?: Script['file']): 
   // A backslash before CRLF does not join lines in bash, so it must not here.
   const lines = file ? legible.replace(/\\?\r\n/g, '\n') : legible;
   const text = mayBeZsh(cx, file) ? fromZsh(lines, parseShell) : lines;
-  const known = cx.parsed('shell', text, () => ({ tree: parseShell(text), lineAt: lineFinder(text) }));
+  const known = cx.parsed('shell', text, () => {
+    const lineAt = lineFinder(text);
+    cx.analysis.budget.allow(2 * lineAt(text.length));
+    return { tree: parseShell(text), lineAt };
+  });
   return { text, via: cx.frame.via, file, ...known };
 }

@@ -104,8 +104,8 @@ export const code: Builtins = {
     return found.every(Boolean) || undefined;
   },
 
-  enable({ words, cx }) {
-    if (words.includes('-f')) cx().unknown('COMPUTED_CODE', '`enable -f` loads a library', true);
+  enable({ shell, words, cx }) {
+    if (words.includes('-f')) cx().unknown('COMPUTED_CODE', '`enable -f` loads a library', shell.inRequest);
     return undefined;
   },
 };

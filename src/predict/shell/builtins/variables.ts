@@ -4,9 +4,12 @@ import { Arguments } from '../../tools/arguments.ts';
 import { decimal, vetSubscript } from '../arithmetic.ts';
 import { makeLocal } from '../assignments.ts';
 import { countOf } from '../parameters.ts';
+import type { Status } from '../paths.ts';
 import { isDefinition, itemsOf, union, type Value } from '../scope.ts';
 import { FUNCTIONS, type Shell } from '../shell.ts';
 import type { Builtins, Call } from './builtin.ts';
+
+const OPTIONS_TAKEN = ' options taken';
 
 /** Sets a variable whose name arrived as an argument. */
 export function assignNamed(shell: Shell, name: string, ...values: Value[]): void {
@@ -74,17 +77,24 @@ function read({ shell, words, cx }: Call): undefined {
   return undefined;
 }
 
-/** All the options that the script was given are taken at once, as the values that its loop may see. */
-function getopts({ shell, words: [letters = '', name = '', ...given] }: Call): false | undefined {
+/** Gives the next option. While options remain, OPTIND only says that the walk has begun. */
+function getopts({ shell, words: [letters = '', name = '', ...given] }: Call): Status {
   const words = given.length > 0 ? given : itemsOf(shell.get('@'));
   const values = (letters.match(/\w(?=:)/g) ?? []).map((letter) => `-${letter}`).join(' ');
   const { options, operands } = new Arguments('getopts', words, { values, stopsAtOperand: true });
-  const isSure = countOf(words) !== PLAIN;
-  assignNamed(shell, 'OPTIND', isSure ? String(words.length - operands.length + 1) : PLAIN);
-  if (isSure && options.length === 0) return false;
-  assignNamed(shell, name, ...(isSure ? options.map((option) => option.name.slice(1)) : [PLAIN]));
-  assignNamed(shell, 'OPTARG', ...(isSure ? options.map((option) => option.value) : [OPAQUE]));
-  return undefined;
+  const taken = shell.text('OPTIND') === '1' ? 0 : decimal(shell.text(OPTIONS_TAKEN));
+  if (taken === undefined || countOf(operands.slice(0, 1)) === PLAIN) {
+    for (const variable of ['OPTIND', name]) assignNamed(shell, variable, PLAIN);
+    assignNamed(shell, 'OPTARG', derived(...words));
+    return undefined;
+  }
+  const option = options[taken];
+  shell.put(OPTIONS_TAKEN, String(taken + 1));
+  assignNamed(shell, 'OPTIND', String(words.length - operands.length + 1));
+  if (!option) return false;
+  assignNamed(shell, name, letters.includes(option.name.slice(1)) ? option.name.slice(1) : '?');
+  assignNamed(shell, 'OPTARG', option.value);
+  return true;
 }
 
 function set({ shell, words, cx }: Call): true {
