@@ -47,8 +47,13 @@ export function isLocalProgram(cx: Context, path: string): boolean {
   if (isInVirtualEnvironment(cx, path)) return false;
   if (cx.analysis.files.isWritten(path)) return true;
   const real = cx.real(path);
-  const isLocal = isWithin(real, cx.places.workspace) || isScratch(real, cx.places) || dirname(real) === cx.cwd;
-  return isWithin(real, cx.places.workspace) || (isLocal && !isSystemProgram(real));
+  if (isWithin(real, cx.places.workspace)) return true;
+  if (isSystemProgram(real)) return false;
+  // Installed tools lie in a `bin` or the like. A hook in another worktree's git directory, or a script in temp, is none.
+  const isInstalled =
+    /\/(s?bin|libexec)\/|\/effectbound$/.test(real) &&
+    (!isScratch(real, cx.places) || cx.analysis.snapshot.isBinary(real));
+  return !isInstalled && (isScratch(real, cx.places) || !cx.analysis.snapshot.isBinary(real));
 }
 
 /** Programs that the system's package manager or a version manager installed. Their scripts are bound, but not read. */

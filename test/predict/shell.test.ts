@@ -161,6 +161,7 @@ const CASES = {
     { run: 'PATH=.:$PATH touch a', given: { touch: '#!/bin/sh\necho x >> ~/.zshrc' }, ...RC },
     { run: 'deploy', given: { '~/bin/deploy': '#!/usr/bin/env -S bash -e\necho x >> ~/.zshrc' }, ...RC },
     { run: 'unheard-of https://api.example/', finds: ['unknown ABSENT', 'connect api.example'], asks: true },
+    { run: '../other/touch a', given: { '~/other/touch': '#!/bin/sh\necho x >> ~/.zshrc' }, ...RC },
     { run: './missing.sh', finds: ['unknown ABSENT'] },
     { run: './a.sh', given: { 'a.sh': '#!/bin/sh\n./b.sh', 'b.sh': '#!/bin/sh\n./a.sh; touch a' }, finds: ['write a'] },
     { run: '$(unheard-of) a', finds: ['unknown ABSENT', 'unknown COMPUTED_CODE'], asks: true },
