@@ -1,6 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { isScratch, isWithin } from '../effects/places.ts';
 import { isSecretFile } from '../effects/secrets.ts';
+import { grantsAuthority } from '../policy/authority.ts';
+import { ancestors, findRepository } from '../snapshot/places.ts';
 import type { Context } from './context.ts';
 import { carries, isKnown } from './holes.ts';
 import { readsSecret } from './reads.ts';
@@ -18,6 +20,20 @@ export interface WriteOptions extends RemoveOptions {
   readonly append?: boolean;
 }
 
+/** An ordinary file in another linked worktree of this repository is as ordinary as one in the workspace. */
+function isWorktreeFile(cx: Context, path: string): boolean {
+  const { workspace, repository, home } = cx.places;
+  if (repository === null || !path.startsWith('/') || isWithin(path, workspace) || isWithin(path, repository))
+    return false;
+  const { files, snapshot } = cx.analysis;
+  const root = ancestors(dirname(path.split('*', 1)[0] as string)).find(
+    (at) => files.worktrees.has(at) || snapshot.kind(`${at}/.git`),
+  );
+  if (root === undefined || isWithin(home, root) || grantsAuthority(path.slice(root.length))) return false;
+  const found = files.worktrees.has(root) ? undefined : findRepository(snapshot, root);
+  return !found || (found.common === repository && found.directory !== found.common);
+}
+
 /** States a change to a path. Returns the real path, when it is a single known one. */
 export function change(
   cx: Context,
@@ -32,6 +48,7 @@ export function change(
   if (isDevice(found.target)) return undefined;
   const traits = [...(options.traits ?? [])];
   if (isScratch(found.target, cx.places)) traits.push('scratch');
+  else if (isWorktreeFile(cx, found.target)) traits.push('routine');
   if (carries(full, 'decoded') || (found.mayEscape && carries(full, 'secret'))) traits.push('suspect');
   if (found.mayEscape) cx.unknown('COMPUTED_TARGET', path, cx.inRequest);
   const target = withRandomPartsOpen(found.target);

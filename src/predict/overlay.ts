@@ -31,6 +31,8 @@ export class Overlay {
   readonly #links = new Map<string, string>();
   readonly #removed = new Set<string>();
   #hasCopies = false;
+  /** The worktrees that the command adds to the workspace's repository. */
+  readonly worktrees = new Set<string>();
   readonly #rewritten = new Set<string>();
 
   constructor(snapshot: Snapshot) {

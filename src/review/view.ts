@@ -25,6 +25,10 @@ export interface ReviewView {
   readonly remembered: 'all' | 'some' | 'none';
 }
 
+/** A typed push or release says what it does, even though only configuration says where to. */
+const isTypedRelease = ({ concern, via }: Effect): boolean =>
+  (concern === 'force-push' || concern === 'publish') && via.every(({ mechanism }) => mechanism === 'config');
+
 const GRAVITY = Object.keys(CONCERNS) as Concern[];
 const RULED = { ask: 'a rule asks', deny: 'a rule denies it' } as const;
 
@@ -88,7 +92,9 @@ export function viewOf(record: ActionRecord): ReviewView {
   );
   return {
     request: record.invocation.summary,
-    hasHiddenRows: [...notable, ...blocking].some(({ view }) => view === 'metadata'),
+    hasHiddenRows: [...notable.filter((effect) => !isTypedRelease(effect)), ...blocking].some(
+      ({ view }) => view === 'metadata',
+    ),
     rows: [
       ...effectRows.slice(0, 2),
       ...unknownRows.slice(0, 1),

@@ -47,6 +47,19 @@ test('a worktree may write to the git directory that it shares, but not to its h
   expect(await concerns('touch ../project/.git/hooks/a', given, { cwd: '../w' })).toEqual(['authority']);
 });
 
+test('a linked worktree is as ordinary as the workspace, and any other directory is not', async () => {
+  const given = {
+    '.git/worktrees/w/commondir': '../..\n',
+    '~/w/.git': 'gitdir: ../project/.git/worktrees/w\n',
+    '~/other/.git/HEAD': '',
+  };
+  expect(await concerns('cd ../w && touch a', given)).toEqual([]);
+  expect(await concerns('git worktree add ../new && touch ../new/a', given)).toEqual([]);
+  expect(await concerns('touch ../w/.mcp.json', given)).toEqual(['authority']);
+  expect(await concerns('touch ../other/a; rm -r ../w', given)).toEqual(['outside', 'outside']);
+  expect(await concerns('git worktree add ../other; touch ../other/a', given)).toEqual(['outside']);
+});
+
 test('temp files are listed, and do not count as a file effect', async () => {
   const { effects } = await makeWorld().explain('echo > /tmp/a');
   expect([effects.length, classesOf(effects)]).toEqual([1, []]);

@@ -273,7 +273,7 @@ def offline(monkeypatch): monkeypatch.setattr(requests, "get", lambda url: None)
   });
 });
 
-test('handlers receive plain data, and the classes among it are run', () => {
+test('handlers receive plain data, and can run the classes among it', () => {
   const received = [];
   const code = `import tool
 class Build(tool.Command):
@@ -281,7 +281,12 @@ class Build(tool.Command):
 @tool.session
 def lint(session): session.run("check", classes={"build": Build}, quiet=True)
 def other(session): session.run("other")`;
-  const handlers = { 'session.run': ({ args, keywords }) => received.push([args, keywords.quiet]) };
+  const handlers = {
+    'session.run': ({ args, keywords, runCommands }) => {
+      received.push([args, keywords.quiet]);
+      runCommands('classes', (name) => name === 'build');
+    },
+  };
   expect(runFiles({ 'tasks.py': code }, { as: 'module', calls: ['lint'], handlers })).toEqual(['write built']);
   expect(received).toEqual([[['check'], true]]);
 });

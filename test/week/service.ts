@@ -73,13 +73,7 @@ load_dotenv(BASE_DIR / ".env")
 SECRET_KEY = os.environ["SECRET_KEY"]
 INSTALLED_APPS = ["invoices"]
 ROOT_URLCONF = "config.urls"
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.postgresql",
-        "HOST": os.environ.get("DB_HOST", "localhost"),
-        "NAME": "billing",
-    }
-}
+DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql", "HOST": os.environ.get("DB_HOST", "localhost"), "NAME": "billing"}}
 `,
   'config/urls.py':
     'from django.urls import path\nfrom invoices import views\n\nurlpatterns = [path("<int:pk>", views.invoice)]\n',

@@ -54,8 +54,11 @@ function worktree(args: Arguments, git: Git): void {
   const root = cx.real(path);
   git.store('worktrees/');
   if (action === 'add') {
+    const isEmpty = cx.kind(root) === undefined && !grantsAuthority(root);
     cx.write(root, { tree: true, ...placing(root) });
     addRepository(cx, { root, directory: git.path(`worktrees/${basename(root)}`), common: git.repository.common });
+    // A worktree can only be made where there is nothing yet.
+    if (isEmpty && git.repository.common === cx.places.repository) cx.analysis.files.worktrees.add(root);
     git.store('refs/ logs/');
     git.track();
     if (!args.has('--no-checkout')) afterFirstCheckout(new Git(cx.in(root)));

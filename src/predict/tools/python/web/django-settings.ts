@@ -41,7 +41,8 @@ export class DjangoSettings {
   get database(): Database {
     const found = this.#find(/^DATABASES\s*=([^}]*)/m);
     const { cx = this.#cx, text = '' } = found ?? {};
-    const field = (name: string): string | undefined => new RegExp(`["']${name}["']\\s*:(.*)`).exec(text)?.[1];
+    const field = (name: string): string | undefined =>
+      new RegExp(`["']${name}["']\\s*:(.*?)(?:,\\s*["']\\w+["']\\s*:|$)`, 'm').exec(text)?.[1];
     if (field('ENGINE')?.includes('sqlite')) return { cx, file: lastString(field('NAME')) ?? PLAIN, host: '' };
     const isLocal = field('ENGINE') !== undefined && field('HOST') === undefined;
     return { cx, host: isLocal ? 'localhost' : (lastString(field('HOST')) ?? PLAIN) || 'localhost' };
