@@ -1,6 +1,6 @@
 import type { Context } from '../context.ts';
 import { derived, PLAIN } from '../holes.ts';
-import { Arguments, type ParsedOption, type Syntax, setOf } from './arguments.ts';
+import { Arguments, namesIn, type ParsedOption, type Syntax, setOf } from './arguments.ts';
 import type { Rule } from './define.ts';
 
 const valueOptions = (rule: Rule): string => [rule.values, rule.writes, rule.reads, rule.loads].join(' ');
@@ -16,6 +16,12 @@ function syntaxOf(rule: Rule): Syntax {
 function subcommand(rule: Rule, name: string | undefined): Rule | undefined {
   if (name === undefined) return undefined;
   return Object.entries(rule.commands ?? {}).find(([names]) => setOf(names).has(name))?.[1];
+}
+
+function withVariables({ sets }: Rule, cx: Context): Context {
+  if (sets === undefined) return cx;
+  const pairs = namesIn(sets).map((word) => word.split('='));
+  return cx.withEnv(Object.fromEntries(pairs.map(([name, value = PLAIN]) => [name, value])));
 }
 
 function carryOut(rule: Rule, args: Arguments, cx: Context): void {
@@ -41,11 +47,12 @@ function carryOut(rule: Rule, args: Arguments, cx: Context): void {
 export function applyRule(
   rule: Rule,
   argv: readonly string[],
-  cx: Context,
+  outer: Context,
   inherited: readonly ParsedOption[] = [],
 ): void {
   const [program = '', ...words] = argv;
   const syntax = syntaxOf(rule);
+  const cx = withVariables(rule, outer);
   if (rule.commands) {
     const { operands, options } = new Arguments(program, words, { ...syntax, stopsAtOperand: true }, inherited);
     const [name, ...rest] = operands;

@@ -24,6 +24,8 @@ export interface Rule extends Syntax {
   readonly reads?: string;
   /** Options whose value is a file that is used but not shown, such as a key. */
   readonly loads?: string;
+  /** Variables that it sets for the programs that it starts, each as `NAME`, or `NAME=value` if the value is fixed. */
+  readonly sets?: string;
   /** When present, any option that no list names is reported as unmodelled. */
   readonly switches?: string;
   /** Its operands are files that the output may show. */
