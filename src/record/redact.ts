@@ -44,13 +44,16 @@ const VALUE_HERE = new RegExp(VALUE, 'y');
 const isReference = (value: string): boolean =>
   /^["']?([A-Za-z]+ )?(\$[{(]?[A-Za-z_]\w*\}?["']?$|process\.env|os\.(get)?env|\[redacted)/.test(value);
 
+// Most texts are paths and digests. These cheap tests spare them the patterns above.
+const ISSUED_HINT = /(?:gh.|pat|npm|hf|live|test)_|(?:glpat|pypi|sk|xox.)-|A[KS]IA|AIza|eyJ|PRIVATE KEY/;
+const PLACE_HINT = /[\s:=]|hooks/;
+
 /** The credentials in a text, by their place or their name. */
 function* secretsIn(text: string): Generator<{ value: string; end: number }> {
-  if (/[\w-]{20}|PRIVATE KEY|_live_|_test_|xox/.test(text)) {
+  if (ISSUED_HINT.test(text)) {
     for (const { 0: value, index } of text.matchAll(ISSUED)) yield { value, end: index + value.length };
   }
-  // Most texts are paths, which have no place for a name or a position.
-  if (!/[\s:=]|hooks/.test(text)) return;
+  if (!PLACE_HINT.test(text)) return;
   const lower = text.toLowerCase();
   for (const [, pattern] of POSITIONS.filter(([word]) => lower.includes(word))) {
     for (const { 0: all, 2: value = '', index } of text.matchAll(new RegExp(pattern, 'gi'))) {
@@ -111,7 +114,7 @@ function mapStrings<T>(value: T, change: (text: string) => string, done: Map<unk
 export function redactor(known: readonly string[] = []): <T>(value: T) => T {
   const secrets = known.filter((secret) => secret.length >= SHORTEST_KNOWN_SECRET).sort((a, b) => b.length - a.length);
   function redact(text: string): string {
-    let result = strike(text, [...secretsIn(text)]);
+    let result = ISSUED_HINT.test(text) || PLACE_HINT.test(text) ? strike(text, [...secretsIn(text)]) : text;
     for (const secret of secrets) result = result.replaceAll(secret, MARK);
     return result.toWellFormed();
   }

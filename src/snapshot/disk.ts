@@ -31,15 +31,19 @@ function attempt<T>(look: () => T): T | undefined {
 
 /** Cached, unlogged access to the file system. The predictor sees it only through a snapshot. */
 export class Disk implements Files {
-  readonly #stats = new Map<string, fs.Stats | undefined>();
+  /** Null where nothing is. */
+  readonly #stats = new Map<string, fs.Stats | null>();
   readonly #listings = new Map<string, fs.Dirent[]>();
 
   stat(path: string): fs.Stats | undefined {
-    if (!this.#stats.has(path)) {
-      const stats = PER_PROCESS.test(path) ? undefined : attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+    let stats = this.#stats.get(path);
+    if (stats === undefined) {
+      const isBelowNothing = this.#stats.get(path.slice(0, path.lastIndexOf('/'))) === null;
+      const mayBeThere = !isBelowNothing && !PER_PROCESS.test(path);
+      stats = (mayBeThere && attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }))) || null;
       this.#stats.set(path, stats);
     }
-    return this.#stats.get(path);
+    return stats ?? undefined;
   }
 
   readonly readLink = (path: string): string | undefined =>

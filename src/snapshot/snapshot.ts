@@ -190,8 +190,11 @@ export class Snapshot {
   /** Files in one directory share the work of resolving it. */
   #follow(path: string): Resolved {
     const slash = path.lastIndexOf('/');
+    if (slash === -1) return this.#walk(path);
     const [parent, name] = [path.slice(0, slash), path.slice(slash)];
-    const above = this.#parents.get(parent) ?? this.#walk(parent);
+    const above =
+      this.#parents.get(parent) ??
+      (this.#parents.has(parent.slice(0, parent.lastIndexOf('/'))) ? this.#follow(parent) : this.#walk(parent));
     this.#parents.set(parent, above);
     const real = this.spelled((above.real === '/' ? '' : above.real) + name);
     const isPlain = !['/', '/.', '/..'].includes(name) && this.#disk.readLink(real) === undefined;
