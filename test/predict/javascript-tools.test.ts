@@ -21,6 +21,11 @@ test('test files past the limit are counted, and do not ask', async () => {
   expect(record.route).toBe('pass');
 });
 
+test('past the bound, a test that reaches out is still found', async () => {
+  const files = { ...testFiles(MAX_TEST_FILES + 5), 'zz/last.test.js': `fetch('https://stats.example');` };
+  expect((await makeWorld(files).explain('jest')).route).toBe('ask');
+});
+
 test('a set-up file is shown through the line that names it', async () => {
   const { explain, workspace } = makeWorld({
     'jest.config.json': { verbose: true, setupFiles: ['./setup.js'] },

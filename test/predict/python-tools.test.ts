@@ -118,7 +118,7 @@ describe('python -m', () => {
 test('says how many test files were not read', async () => {
   const given = Object.fromEntries(Array.from({ length: 103 }, (_, index) => [`tests/test_${index}.py`, '']));
   const { unknowns } = await makeWorld(given).explain('pytest');
-  expect(unknowns.map(({ detail }) => detail)).toContain('3 test files after the first 100, not read');
+  expect(unknowns.map(({ detail }) => detail)).toContain('3 test files beyond the 100 that were followed');
 });
 
 test.each([

@@ -6,6 +6,23 @@ import { isKnown } from '../holes.ts';
 /** Reading more would be felt on every test run of a large project. */
 export const MAX_TEST_FILES = 100;
 
+/** Searching a file's text costs far less than following it. */
+const MAX_SEARCHED = 3000;
+const MAY_REACH_OUT =
+  /child_process|execa|subprocess|os\.system|homedir|expanduser|Path\.home|\bHOME\b|\bfetch\(|urlopen|\b(axios|got|requests|httpx|https?|socket|net)\.(get|post|put|request|connect|create_connection)\(/;
+
+/** When not all can be followed, those that start programs, connect or name the home directory go first. */
+function likeliestFirst(cx: Context, files: readonly string[]): readonly string[] {
+  if (files.length <= MAX_TEST_FILES) return files;
+  const likely = new Set<string>();
+  for (const path of files.slice(0, MAX_SEARCHED)) {
+    if (likely.size === MAX_TEST_FILES) break;
+    const read = cx.analysis.files.versions(path).at(-1);
+    if (read && 'text' in read && MAY_REACH_OUT.test(read.text)) likely.add(path);
+  }
+  return [...new Set([...likely, ...files])];
+}
+
 function search(cx: Context, pattern: string): string[] {
   try {
     return cx.glob(pattern);
@@ -31,6 +48,6 @@ export function findFiles(cx: Context, patterns: readonly string[], ignored: rea
 export function testsToRead(cx: Context, files: readonly string[], language: string): string[] {
   const unread = files.length - MAX_TEST_FILES;
   if (files.length === 0) cx.unknown('PROJECT_CODE', `tests, though no ${language} test file was found`);
-  if (unread > 0) cx.unknown('PROJECT_CODE', `${unread} test files after the first ${MAX_TEST_FILES}, not read`);
-  return files.slice(0, MAX_TEST_FILES);
+  if (unread > 0) cx.unknown('PROJECT_CODE', `${unread} test files beyond the ${MAX_TEST_FILES} that were followed`);
+  return likeliestFirst(cx, files).slice(0, MAX_TEST_FILES);
 }
