@@ -6,7 +6,7 @@ import { findsOf, makeWorld } from '../support/world.ts';
 const testFiles = (count) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`test/${1000 + n}.test.js`, marking(`out/${n}`)]));
 const marksIn = (record) => findsOf(record).filter((line) => line.startsWith('write out/'));
-const unreadIn = (record) => record.unknowns.filter(({ detail }) => detail.includes('not read'));
+const unreadIn = (record) => record.unknowns.filter(({ detail }) => detail.includes('beyond the'));
 
 test('every test file is read up to the limit', async () => {
   const record = await makeWorld(testFiles(MAX_TEST_FILES)).explain('jest');
