@@ -4,6 +4,7 @@ import { lineFinder } from '../../lines.ts';
 import { readCode, vetCode } from '../../sources.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
+import { editedByPerl } from './perl-edit.ts';
 
 /** A command or address that is written out whole, where Perl, Ruby and PHP all put one. */
 const COMMAND =
@@ -58,7 +59,8 @@ function interpret(args: Arguments, cx: Context, inlineOptions: string): void {
   if (!args.has('-i')) cx.print(derived(cx.stdin, ...(args.has('-n -p') ? files.map((file) => cx.read(file)) : [])));
   for (const file of args.has('-i') ? files : []) {
     if (args.value('-i')) cx.copy(file, file + args.value('-i'));
-    cx.write(file, { content: OPAQUE });
+    const isFilter = args.program === 'perl' && args.has('-p') && inline !== '';
+    cx.edit(file, (text) => (isFilter ? editedByPerl(inline, text, { isSlurped: args.has('-0') }) : OPAQUE));
   }
 }
 
@@ -77,6 +79,17 @@ export const perl = defineTool({
       run: `perl -pi.bak -e 's/a/b/' notes`,
       given: { notes: '' },
       finds: ['write notes', 'write notes.bak', 'unknown PROJECT_CODE'],
+    },
+    {
+      run: `perl -pi -e 's/old(\\d)$/new$1/; s|x|y|g' job.sh && sh job.sh`,
+      given: { 'job.sh': 'touch x old1\n' },
+      finds: ['write job.sh', 'write y', 'write new1', 'unknown PROJECT_CODE'],
+    },
+    {
+      run: `perl -pi -e 's/(.)/uc $1/e' job.sh && sh job.sh`,
+      given: { 'job.sh': 'touch a' },
+      finds: ['write job.sh', 'unknown PROJECT_CODE', 'unknown WRITTEN_CODE'],
+      asks: true,
     },
     {
       run: 'ruby job.rb',

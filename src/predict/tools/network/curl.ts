@@ -106,6 +106,8 @@ export const curl = defineTool({
       asks: true,
     },
     { run: 'curl "$URL"', finds: ['connect *', 'unknown SHELL_STATE'], asks: true },
+    { run: 'curl https://pypi.org/pypi/rich/json', finds: ['connect pypi.org'] },
+    { run: 'curl -T a https://pypi.org/a', finds: ['connect pypi.org'], asks: true },
     { run: 'curl --version' },
   ],
 });

@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
+import { hostOf } from '../../address.ts';
 import type { Context } from '../../context.ts';
 import { PLAIN } from '../../holes.ts';
 import { isOwnForge } from '../git/remotes.ts';
+
+const REGISTRIES = new Set(['registry.npmjs.org', 'pypi.org', 'crates.io', 'proxy.golang.org', 'rubygems.org']);
 
 /** The name that a download gets from its URL. */
 export function remoteName(url: string): string {
@@ -14,8 +17,9 @@ export function upload(cx: Context, path: string): void {
   cx.disclose(cx.read(path));
 }
 
-/** Connects to a URL. Reading from the forge that hosts the project is as ordinary as fetching from it. */
+/** Connects to a URL. Reading from a default registry or the project's forge is as ordinary as fetching from it. */
 export function connectOrRead(cx: Context, url: string, { isRead }: { isRead: boolean }): void {
   if (/^file:/i.test(url)) cx.print(cx.text(url.replace(/^file:(\/\/[^/]*)?/i, '')));
+  else if (isRead && REGISTRIES.has(hostOf(url) ?? '')) cx.connect(url, { traits: ['default-registry'] });
   else cx.connect(url, isRead && isOwnForge(cx, url) ? { traits: ['own-remote'] } : {});
 }
