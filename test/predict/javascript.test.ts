@@ -283,3 +283,40 @@ cases('services', [
   [`${S3} new S3Client({ region: "r1" }).send(new PutObjectCommand({}))`, ['connect s3.r1.amazonaws.com', 'asks']],
   ['new (require("aws-sdk").SQS)({ endpoint: "http://localhost:4566" }).sendMessage({})', ['connect localhost:4566']],
 ]);
+
+describe('subcommands', () => {
+  const PROGRAM = `const { program } = require('commander');
+    program.command('build [app]').option('-w').action(() => require('fs').mkdirSync('out'));
+    program.command('deploy').alias('d').description('Sends it').action(() => ${CALL});`;
+  const start = (words, parse = 'program.parse()') => run(`${PROGRAM}\n${parse}`, { command: `node main.js ${words}` });
+
+  test('only the one that is named runs', async () => {
+    expect(await start('build')).toEqual(['write out']);
+    expect(await start('--help', 'program.parse(process.argv)')).toEqual([]);
+    expect(await start('deploy')).toEqual(API);
+    expect(await start('d')).toEqual(API);
+  });
+
+  test('any may run when the words are computed or come from the code', async () => {
+    expect(await start('"$(date)"')).toEqual(['connect api.example', 'write out', 'asks']);
+    expect(await start('', `program.parse(['node', 'main.js', 'deploy'])`)).toEqual(API);
+  });
+
+  test.each([
+    `require('commander').program.command('go', { isDefault: true })`,
+    `require('cac')().command('[root]')`,
+    `require('sade')('tool').command('go', '', { default: true })`,
+  ])('the default of %s runs unnamed', async (command) => {
+    expect(await run(`${command}.action(() => ${CALL})`)).toEqual(API);
+  });
+});
+
+test('an installed tool may look for updates, but not send to the registry', async () => {
+  const start = (options) =>
+    run('', {
+      given: { 'node_modules/tool/index.js': `fetch('https://registry.npmjs.org/tool/latest', ${options})` },
+      command: 'node node_modules/tool',
+    });
+  expect(await start('{}')).not.toContain('asks');
+  expect(await start(`{ method: 'PUT' }`)).toContain('asks');
+});

@@ -3,6 +3,7 @@ import { Reader } from '../reader.ts';
 import type { Bag, Value } from '../values.ts';
 import { Caller } from './calls.ts';
 import { evaluate } from './expressions.ts';
+import type { Dormant } from './library/subcommands.ts';
 import { copyInto, memberOf, setMember } from './members.ts';
 import { Loader, type Module } from './modules.ts';
 import type { Node } from './parse.ts';
@@ -18,6 +19,7 @@ export class Machine extends Reader {
   replaced = new Map<string, Value>();
   /** The libraries, functions, files and hosts that tests have replaced with fakes. */
   mocks: Set<string>;
+  readonly dormant: Dormant[] = [];
   main: Module | undefined;
   constructor(cx: Context, args: readonly string[], { isQuiet = false } = {}) {
     super(cx, args);

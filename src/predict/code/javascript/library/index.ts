@@ -16,6 +16,7 @@ import { OBJECTS } from './objects.ts';
 import { PATHS } from './paths.ts';
 import { OUTPUT, PROCESS, PROPERTIES } from './process.ts';
 import { AWS, DATABASES } from './services.ts';
+import { SUBCOMMANDS } from './subcommands.ts';
 import { callTestFunction, TESTING } from './testing.ts';
 
 /** Other names for the same thing. */
@@ -94,6 +95,7 @@ export function callExternal(callee: External, call: Call): Value {
   const isFake = isMocked(machine, name);
   const model = callee instanceof Native ? callee.model : isFake ? undefined : tables.values.get(name);
   if (model) return model(call);
+  if (SUBCOMMANDS.pattern.test(name) && !machine.isQuiet) return SUBCOMMANDS.call(call);
   // Configuration wrappers return what they are given.
   if (/\.define\w*(Config|Project|Workspace)$/.test(name)) return call.args[0];
   const effect = tables.effects.get(name) ?? [SERVERS, AWS].find(({ pattern }) => pattern.test(name))?.call;

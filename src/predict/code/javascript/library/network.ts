@@ -1,5 +1,6 @@
 import { hostOf } from '../../../address.ts';
 import { derived, FETCHED, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
+import { packageOf } from '../../../programs.ts';
 import { withPort } from '../../address.ts';
 import { Bag, External, isPlainObject, isUnknown, optionOf, optionsOf, textsOf, type Value } from '../../values.ts';
 import { Closure } from '../closure.ts';
@@ -11,10 +12,17 @@ export const ANY_HOST = 'any host';
 const SCHEME = /^[a-z][\w+.-]*:\/\//i;
 const VERBS = '{,.get,.post,.put,.patch,.delete,.del,.head,.options,.request,.stream}';
 
+/** An installed tool looks up a package in the public registry, and sends nothing. */
+function isUpdateCheck({ site, callee, options }: Call, address: string): boolean {
+  const isLookup = /(^fetch|\.get)$/.test(callee?.name ?? '') && optionOf(options, 'method') === undefined;
+  return isLookup && hostOf(address) === 'registry.npmjs.org' && packageOf(site.module.path) !== undefined;
+}
+
 export function connect(call: Call, addresses: readonly string[]): string {
   const { mocks } = call.machine;
   for (const address of addresses) {
-    if (!mocks.has(ANY_HOST) && !mocks.has(`host ${hostOf(address)}`)) call.cx.connect(address);
+    if (mocks.has(ANY_HOST) || mocks.has(`host ${hostOf(address)}`)) continue;
+    call.cx.connect(address, { traits: isUpdateCheck(call, address) ? ['default-registry'] : [] });
   }
   // Hooks and handlers inside the options are not given the response.
   call.callBack(FETCHED, 0);
