@@ -1,4 +1,5 @@
 import { runsFetched } from '../../fetched.ts';
+import { installHooks, installsHooks } from './hook-installers.ts';
 import { atEntry, type Locked } from './lockfiles/lockfile.ts';
 import { type Package, packageAt } from './manifest.ts';
 import type { Plan } from './plan.ts';
@@ -46,6 +47,9 @@ function buildPinned(session: Session, { lockfile, pinned }: Plan, policy: Build
   // Lockfiles do not flag the `prepare` script that a git dependency runs.
   const candidates = pinned.filter(({ hasScript, address }) => hasScript !== false || address?.startsWith('git'));
   const unread = candidates.filter((locked) => permits(policy, locked.name) && !buildFromDisk(session, locked));
+  for (const locked of unread.filter(({ name }) => installsHooks(name))) {
+    installHooks(atEntry(session.cx, lockfile, locked, 'lifecycle').in(session.root), locked.name, locked.version);
+  }
   const isNamed = ({ hasScript }: Locked): boolean => hasScript || !!policy.only || unread.length <= MAX_NAMED;
   for (const locked of unread.filter(isNamed)) {
     const note = locked.hasScript ? 'has an install script' : 'may have an install script';
@@ -57,9 +61,12 @@ function buildPinned(session: Session, { lockfile, pinned }: Plan, policy: Build
   runsFetched(atEntry(session.cx, lockfile, first, 'lifecycle', others), 'dependencies', note);
 }
 
-function buildUnpinned({ cx }: Session, { lockfile, unpinned }: Plan, policy: BuildPolicy): void {
+function buildUnpinned({ cx, root }: Session, { lockfile, unpinned }: Plan, policy: BuildPolicy): void {
   const wanted = [...new Map(unpinned.map((one) => [one.spec.name, one])).values()];
   if (wanted.length === 0) return;
+  for (const { spec, at } of wanted.filter(({ spec }) => installsHooks(spec.name) && permits(policy, spec.name))) {
+    if (spec.kind === 'registry') installHooks(at().in(root), spec.name, spec.range);
+  }
   if (policy.only) {
     // An allowed package that the project does not have yet may arrive as a dependency of a new one.
     const settled = new Set(lockfile?.packages.map(({ name }) => name));

@@ -56,6 +56,30 @@ export function npmExamples(): Example[] {
     },
 
     { run: 'npm ci', given: locked({}), finds: INSTALLS },
+    {
+      run: 'npm install -D @fastify/pre-commit',
+      given: scripts({}),
+      finds: [...adds, ...fetched('@fastify/pre-commit'), 'write .git/hooks/pre-commit'],
+      asks: true,
+    },
+    {
+      run: 'npm i husky@4',
+      given: scripts({}),
+      finds: [...adds, ...fetched('husky'), 'write .git/hooks/*'],
+      asks: true,
+    },
+    { run: 'npm i husky@9', given: scripts({}), finds: [...adds, ...fetched('husky')], asks: true },
+    {
+      run: 'npm ci',
+      given: {
+        'package.json': { 'simple-git-hooks': { 'pre-push': 'npm test' } },
+        'package-lock.json': {
+          packages: { 'node_modules/simple-git-hooks': { version: '2.11.1', hasInstallScript: true } },
+        },
+      },
+      finds: [...INSTALLS, ...fetched('simple-git-hooks'), 'write .git/hooks/pre-push'],
+      asks: true,
+    },
     { run: 'npm ci', given: builds, finds: [...INSTALLS, ...fetched('native')], asks: true },
     { run: 'npm ci --ignore-scripts', given: builds, finds: INSTALLS },
     { run: 'npm ci', given: { ...builds, '.npmrc': 'ignore-scripts=true' }, finds: INSTALLS },
