@@ -12,6 +12,8 @@ export interface ShellOptions {
   /** The file that the text is, so that each command gets a step with its line. */
   readonly path?: string;
   readonly mechanism?: Mechanism;
+  /** Run first, to define what a framework gives its scripts. */
+  readonly prelude?: string;
   /** Sourced first, as BASH_ENV is. */
   readonly startupFile?: string;
 }

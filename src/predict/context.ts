@@ -18,7 +18,7 @@ import {
   type WriteOptions,
   write,
 } from './changes.ts';
-import { isBookkeeping, type Layer, lookUp, type Origin } from './environment.ts';
+import { isBookkeeping, type Layer, lookUp, type Origin, takeUnreported } from './environment.ts';
 import { carries, fill, isKnown, SECRET } from './holes.ts';
 import { readData, readsSecret, readText } from './reads.ts';
 import { excerpt, type Remarks, stated } from './remarks.ts';
@@ -287,6 +287,13 @@ export class Context {
 
   run(argv: readonly string[]): void {
     this.analysis.launch(this, argv);
+  }
+
+  /** States that a program starts with these variables, and does not follow it: for a tool's own helpers. */
+  exec(program: string): void {
+    this.effect({ class: 'process', op: 'exec' }, program);
+    for (const [name, origin] of takeUnreported(this.frame.layer))
+      this.analysis.report.add({ class: 'env', op: 'set', target: fill(name, '*'), ...origin });
   }
 
   /** Hands text to a new shell. */

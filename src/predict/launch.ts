@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import { isWithin } from '../effects/places.ts';
 import { Exhausted, LIMITS } from './budget.ts';
 import type { Context } from './context.ts';
-import { takeUnreported } from './environment.ts';
 import { carries, derived, fill, isKnown } from './holes.ts';
 import { loadIntoTool, loadLibraries } from './injected.ts';
 import { binTarget, findProgram, isLocalProgram, isSystemProgram, mayArriveOnPath, packageOf } from './programs.ts';
 import { readCode, vetCode } from './sources.ts';
 import { applyRule } from './tools/apply.ts';
 import { namesIn } from './tools/arguments.ts';
+import { cc } from './tools/build/cc.ts';
 import type { Tool } from './tools/define.ts';
 import { toolNamed } from './tools/index.ts';
 
@@ -54,6 +54,11 @@ function runFile(cx: Context, path: string, words: readonly string[]): void {
   }
 }
 
+/** A build often works out which compiler to use, but the arguments still say that it is one. */
+const isCompilation = (words: readonly string[]): boolean =>
+  words.some((word) => word === '-c' || word === '-o') &&
+  words.some((word) => /^[^-]\S*\.(c|cc|cpp|cxx|o)$/.test(word));
+
 function runComputed(cx: Context, [name = '', ...words]: readonly string[]): void {
   if (carries(name, 'opaque')) {
     vetCode(cx, name, fill([name, ...words].join(' '), '…'));
@@ -62,6 +67,7 @@ function runComputed(cx: Context, [name = '', ...words]: readonly string[]): voi
     // An unset `$SUDO` leaves the next word as the program.
     if (fill(name, '') === '' && !words[0]?.startsWith('-')) cx.run(words);
   } else cx.unknown('COMPUTED_CODE', name);
+  if (isCompilation(words)) applyRule(cc, ['cc', ...words], cx);
   runUnread(cx, words);
 }
 
@@ -69,16 +75,15 @@ function runComputed(cx: Context, [name = '', ...words]: readonly string[]): voi
 export function launch(caller: Context, argv: readonly string[]): void {
   const [name, ...words] = argv;
   if (!name) return;
-  const { callers, layer } = caller.frame;
-  const { budget, report, snapshot } = caller.analysis;
+  const { callers } = caller.frame;
+  const { budget, snapshot } = caller.analysis;
   budget.spend();
   const call = `${caller.cwd}\0${argv.join('\0')}`;
   if (callers.filter((earlier) => earlier === call).length >= MAX_REPEATS) return;
   if (callers.length >= LIMITS.depth) throw new Exhausted(`programs start programs over ${LIMITS.depth} deep`);
   const cx = caller.with({ callers: [...callers, call] });
 
-  cx.effect({ class: 'process', op: 'exec' }, name);
-  for (const [target, origin] of takeUnreported(layer)) report.add({ class: 'env', op: 'set', target, ...origin });
+  cx.exec(name);
   loadLibraries(cx);
   if (!isKnown(name) && cx.analysis.files.isWritten(cx.path(name))) {
     runFile(cx, name, words);

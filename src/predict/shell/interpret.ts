@@ -14,7 +14,7 @@ import { runParsed } from './substitution.ts';
 
 /** Follows shell text in a new shell, by abstract interpretation of its parse tree. */
 export function interpret(cx: Context, text: string, options: ShellOptions): void {
-  const { args: [name = 'sh', ...args] = [], path, mechanism = 'script', startupFile } = options;
+  const { args: [name = 'sh', ...args] = [], path, mechanism = 'script', prelude, startupFile } = options;
   if (text.length > LIMITS.code) throw new Exhausted(`the command is longer than ${LIMITS.code >> 20} MiB`);
   // Text from a file has been vetted by whoever read it.
   if (path === undefined) vetCode(cx, text, name, { isShell: true });
@@ -26,6 +26,7 @@ export function interpret(cx: Context, text: string, options: ShellOptions): voi
     shell.subshell(() => {
       const inherited = lookUp(cx.frame.layer, FUNCTIONS);
       if (inherited) evaluateText(shell, inherited, 'exported functions');
+      if (prelude) evaluateText(shell, prelude, name);
       if (startupFile) sourceFile(shell, startupFile);
       runParsed(shell, script.tree);
       const { live } = shell.paths;

@@ -82,6 +82,11 @@ export const cc = defineTool({
     { run: 'gcc -wrapper ./wrap,log -c a.c', given: { wrap: '#!/bin/sh\n: > $1' }, finds: ['write log', 'write a.o'] },
     { run: 'cc -E -x c .env', finds: ['read .env'], asks: true },
     { run: 'cc -x c - -o /dev/null' },
+    {
+      run: 'sh build.sh',
+      given: { 'build.sh': '"$(uname)-gcc" -o app main.c; "$(uname)" -o other notes.txt' },
+      finds: ['write app', 'unknown COMPUTED_CODE'],
+    },
     { run: 'cc -M main.c' },
     { run: 'cc -E main.c' },
     { run: 'gcc --version; gcc -v; gcc -dumpmachine; gcc -### main.c' },
