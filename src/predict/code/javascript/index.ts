@@ -5,7 +5,7 @@ import { packageOf } from '../../programs.ts';
 import { Report } from '../../report.ts';
 import { readSource, vetCode } from '../../sources.ts';
 import { toData } from '../data.ts';
-import { Bag, each, type Value } from '../values.ts';
+import { Bag, External, each, type Value } from '../values.ts';
 import { Closure } from './closure.ts';
 import { printed } from './library/process.ts';
 import { Machine } from './machine.ts';
@@ -63,6 +63,17 @@ export function runJavaScript(cx: Context, paths: readonly string[], options: Ru
     const owner = packageOf(cx.real(path));
     cx.unknown(owner ? 'INSTALLED_TOOL' : 'PROJECT_CODE', owner ?? cx.short(cx.real(path)));
   }
+}
+
+/** Follows a gulpfile or a Gruntfile, and then the tasks that are asked for. */
+export function runTaskFile(cx: Context, path: string, runner: string, tasks: readonly string[]): void {
+  const machine = start(cx, { args: tasks });
+  const exports = machine.loader.enter(path, { isMain: false });
+  if (runner === 'grunt') machine.caller.callBack(exports, outside(cx), { given: new External(runner), depth: 1 });
+  else if (exports instanceof Bag) for (const [name, { value }] of exports.cells) machine.tasks.register(name, [value]);
+  for (const task of tasks) machine.tasks.run(task, outside(cx));
+  machine.caller.finish();
+  cx.unknown('PROJECT_CODE', cx.short(path));
 }
 
 /** Follows code that is given in a command or on standard input. With `prints`, its result is printed. */

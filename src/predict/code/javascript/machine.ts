@@ -4,6 +4,7 @@ import type { Bag, Value } from '../values.ts';
 import { Caller } from './calls.ts';
 import { evaluate } from './expressions.ts';
 import type { Dormant } from './library/subcommands.ts';
+import { Tasks } from './library/tasks.ts';
 import { copyInto, memberOf, setMember } from './members.ts';
 import { Loader, type Module } from './modules.ts';
 import type { Node } from './parse.ts';
@@ -20,6 +21,7 @@ export class Machine extends Reader {
   /** The libraries, functions, files and hosts that tests have replaced with fakes. */
   mocks: Set<string>;
   readonly dormant: Dormant[] = [];
+  readonly tasks = new Tasks(this);
   main: Module | undefined;
   constructor(cx: Context, args: readonly string[], { isQuiet = false } = {}) {
     super(cx, args);

@@ -8,7 +8,7 @@ import { readDotenv } from '../../dotenv.ts';
 import { binTarget, packageOf } from '../../programs.ts';
 import { Arguments, namesIn } from '../arguments.ts';
 import { defineTool } from '../define.ts';
-import { runTests } from '../javascript/test/files.ts';
+import { runTests, startWorkers, V8_COVERAGE } from '../javascript/test/files.ts';
 import { binDirectories } from '../packages/scripts.ts';
 import { findFiles } from '../test-files.ts';
 
@@ -75,7 +75,8 @@ function runFile(cx: Context, given: string, { args = [], preload }: RunOptions)
 function runTestRunner(args: Arguments, cx: Context, preload: readonly string[]): void {
   for (const path of args.values('--test-reporter-destination')) if (!/^std(out|err)$/.test(path)) cx.write(path);
   runJavaScript(cx, args.values('--test-global-setup'), { callsExports: true });
-  runTests(cx, testFiles(cx, args.operands), preload);
+  const runner = args.has('--experimental-test-coverage') ? startWorkers(cx, V8_COVERAGE) : cx;
+  runTests(runner, testFiles(cx, args.operands), preload);
 }
 
 function runNode(args: Arguments, outer: Context): void {
@@ -154,6 +155,7 @@ export const node = defineTool({
       finds: [...PINGS.finds, 'set NODE_OPTIONS'],
       asks: true,
     },
+    { run: 'node --test --experimental-test-coverage', finds: ['set NODE_V8_COVERAGE', OWN] },
     { run: 'node --test', given: { 'lib/a.test.js': PING }, ...PINGS },
     { run: 'node --test', given: { 'test/deep/a.mjs': PING }, ...PINGS },
     { run: 'node --test a.test.js', given: { 'a.test.js': '', 'b.test.js': PING }, finds: [OWN] },

@@ -1,7 +1,9 @@
 import type { Tool } from '../define.ts';
+import { angular, nest, reactScripts } from './build/applications.ts';
 import { browserify, esbuild, parcel, rollup, tsup, webpack } from './build/bundlers.ts';
 import { jsdoc, typedoc } from './build/documentation.ts';
 import { astro, next, nuxt } from './build/frameworks.ts';
+import { microbundle, svelteCheck, svelteKit, tshy, unbuild } from './build/libraries.ts';
 import { nodeGyp } from './build/node-gyp.ts';
 import { postcss, sass, tailwind } from './build/styles.ts';
 import { babel, terser } from './build/transpilers.ts';
@@ -15,6 +17,7 @@ import { copiers, mkdirp, patchPackage, rimraf, shx } from './scripts/files.ts';
 import { prisma } from './scripts/prisma.ts';
 import { changeset, ghPages, np, releaseIt, semanticRelease } from './scripts/release.ts';
 import { serve, waitOn } from './scripts/servers.ts';
+import { grunt, gulp } from './scripts/task-files.ts';
 import { concurrently, nodemon, runAll, startServerAndTest } from './scripts/tasks.ts';
 import { cypress, karma, playwright } from './test/browsers.ts';
 import { istanbul, nyc, uploaders } from './test/coverage.ts';
@@ -24,6 +27,16 @@ import { ava, borp, jasmine, tap, tape, uvu } from './test/runners.ts';
 import { vitest } from './test/vitest.ts';
 
 export const tools: readonly Tool[] = [
+  nest,
+  angular,
+  reactScripts,
+  tshy,
+  unbuild,
+  microbundle,
+  svelteKit,
+  svelteCheck,
+  gulp,
+  grunt,
   esbuild,
   rollup,
   webpack,

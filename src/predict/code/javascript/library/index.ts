@@ -17,6 +17,7 @@ import { PATHS } from './paths.ts';
 import { OUTPUT, PROCESS, PROPERTIES } from './process.ts';
 import { AWS, DATABASES } from './services.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
+import { TASKS } from './tasks.ts';
 import { callTestFunction, TESTING } from './testing.ts';
 
 /** Other names for the same thing. */
@@ -36,6 +37,11 @@ const ALIASES: Readonly<Record<string, string>> = {
   global: 'globalThis',
   'vitest.vi': 'vi',
   '@jest/globals.jest': 'jest',
+  'grunt.file.write': 'fs.writeFileSync',
+  'grunt.file.mkdir': 'fs.mkdirSync',
+  'grunt.file.copy': 'fs.copyFileSync',
+  'grunt.file.delete': 'fs.removeSync',
+  'grunt.file.readJSON': 'fs.readJsonSync',
   'zx.$': '$',
   'zx.fs': 'fs',
   'zx.path': 'path',
@@ -88,7 +94,7 @@ function isMocked({ mocks }: Machine, name: string): boolean {
 export function callExternal(callee: External, call: Call): Value {
   tables ??= {
     values: tableOf<Model>(LANGUAGE, LOADING, LOOKS, OBJECTS, PATHS, PROCESS, OUTPUT, TESTING),
-    effects: tableOf(CHILDREN, FILES, NETWORK, DATABASES, EVALUATION),
+    effects: tableOf(CHILDREN, FILES, NETWORK, DATABASES, EVALUATION, TASKS),
   };
   const { name, held } = callee;
   const { machine } = call;

@@ -132,6 +132,11 @@ function compile(cx: Context, args: Arguments, path: string, seen = new Set<stri
   if (!isSolution) emit(cx, args, configs);
 }
 
+/** What a tool that has the compiler built in writes for a tsconfig. */
+export function compileProject(cx: Context, path: string, words: readonly string[] = []): void {
+  compile(cx, new Arguments('tsc', words, {}), tsconfigAt(cx, path));
+}
+
 export const tsc = defineTool({
   names: 'tsc tsgo vue-tsc',
   packages: 'typescript @typescript/native-preview',

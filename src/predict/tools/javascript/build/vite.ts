@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { isWithin } from '../../../../effects/places.ts';
 import type { Context } from '../../../context.ts';
 import type { Arguments } from '../../arguments.ts';
@@ -12,6 +13,12 @@ export function writeViteCache(project: Project): void {
   else project.root.write('node_modules/.vite', { tree: true, traits: ['routine'] });
 }
 
+/** Vite bundles its configuration into the nearest node_modules, and leaves the directory behind. */
+export function bundleSettings({ cx, config }: Project): void {
+  const modules = config.file.path && cx.in(dirname(config.file.path)).findUp('node_modules');
+  if (modules) cx.makeDirectory(`${modules}/.vite-temp`, { traits: ['routine'] });
+}
+
 function open(args: Arguments, cx: Context, mode: string): Project {
   const named = args.value('-c --config');
   const opened = openProject(named ? cx : cx.in(args.operands[0] ?? '.'), args, {
@@ -22,10 +29,7 @@ function open(args: Arguments, cx: Context, mode: string): Project {
     opened.config,
     args.operands[0] ? cx.path(args.operands[0]) : opened.text({ key: 'root' }),
   );
-  // Vite bundles its configuration into this directory, and leaves the directory behind.
-  if (project.config.file.path && cx.kind('node_modules')) {
-    cx.makeDirectory('node_modules/.vite-temp', { traits: ['routine'] });
-  }
+  bundleSettings(project);
   loadDotenvFiles(project.root, args.value('-m --mode') ?? mode);
   loadStyleSettings(project.root);
   return project;

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { runJavaScript } from '../../../code/javascript/index.ts';
 import type { Context } from '../../../context.ts';
-import { isKnown } from '../../../holes.ts';
+import { isKnown, PLAIN } from '../../../holes.ts';
 import { testsToRead } from '../../test-files.ts';
 
 export const SCRIPTS = '{js,cjs,mjs,jsx,ts,cts,mts,tsx}';
@@ -32,6 +32,9 @@ export function runTests(cx: Context, paths: readonly string[], preload: readonl
   const read = testsToRead(cx, files, 'JavaScript');
   if (read.length > 0) runJavaScript(cx, read, { preload });
 }
+
+/** Tells Node where to leave what it has measured. */
+export const V8_COVERAGE = { NODE_V8_COVERAGE: PLAIN };
 
 /** A runner starts its workers with these variables. Returns the context that the tests run in. */
 export function startWorkers(cx: Context, variables: Readonly<Record<string, string>>): Context {

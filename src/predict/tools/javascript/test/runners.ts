@@ -1,8 +1,9 @@
 import { namesIn } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
 import { findFiles } from '../../test-files.ts';
+import { compileProject } from '../build/tsc.ts';
 import { type Layout, openProject, Project, type Setting } from '../project.ts';
-import { expandDirectories, marking, runTests, SCRIPTS, selectFiles, startWorkers } from './files.ts';
+import { expandDirectories, marking, runTests, SCRIPTS, selectFiles, startWorkers, V8_COVERAGE } from './files.ts';
 
 /** A runner that takes its test files from its operands, else from its configuration, else from a convention. */
 const running =
@@ -80,13 +81,24 @@ export const borp = defineTool({
   names: 'borp',
   docs: 'https://github.com/mcollina/borp',
   values: '-c --concurrency -t --timeout -p --pattern -i --ignore -r --reporter -X --coverage-exclude --lines',
-  expand: running(
-    { files: '.borp.yaml .borp.yml', modules: { option: '-r --reporter', key: 'reporters' } },
-    { option: '-p --pattern', key: 'files', fallback: `**/*.test.${SCRIPTS}` },
-    { option: '-i --ignore' },
-  ),
+  expand(args, cx) {
+    const tsconfig = args.has('-T --no-typescript') ? undefined : cx.findUp('tsconfig.json');
+    if (tsconfig) compileProject(cx, tsconfig);
+    running(
+      { files: '.borp.yaml .borp.yml', modules: { option: '-r --reporter', key: 'reporters' } },
+      { option: '-p --pattern', key: 'files', fallback: `**/*.test.${SCRIPTS}` },
+      { option: '-i --ignore' },
+    )?.(args, args.has('-C --coverage') ? startWorkers(cx, V8_COVERAGE) : cx);
+  },
   given: { ...given, 'test/four.test.js': marking('four') },
-  examples: [{ run: 'borp --coverage', finds: ['write four', RUNS] }],
+  examples: [
+    { run: 'borp --coverage', finds: ['write four', 'set NODE_V8_COVERAGE', RUNS] },
+    {
+      run: 'borp',
+      given: { 'tsconfig.json': { compilerOptions: { outDir: 'dist' } } },
+      finds: ['write dist/', 'write four', RUNS],
+    },
+  ],
 });
 
 export const jasmine = defineTool({

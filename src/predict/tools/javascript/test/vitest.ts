@@ -3,7 +3,7 @@ import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { findFiles } from '../../test-files.ts';
 import { loadStyleSettings } from '../build/styles.ts';
-import { writeViteCache } from '../build/vite.ts';
+import { bundleSettings, writeViteCache } from '../build/vite.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
 import { marking, runTests, SCRIPTS, selectFiles, startWorkers, writeSnapshots } from './files.ts';
@@ -33,6 +33,7 @@ const running =
   (args: Arguments, outer: Context): void => {
     const cx = outer.in(args.value('-r --root') ?? '.');
     const opened = openProject(cx, args, { files: FILES, option: '-c --config', climbs: true });
+    bundleSettings(opened);
     loadStyleSettings(cx);
     const project = opened.within(opened.config, opened.text({ key: 'test.root root' }));
     project.load({ option: '--reporter', key: MODULES });
@@ -73,6 +74,11 @@ export const vitest = defineTool({
     { run: 'vitest', finds: [...ALWAYS, 'write one', 'write two'] },
     { run: 'vitest run src/one.test.ts:12 -t two --coverage', finds: [...ALWAYS, 'write one', 'write coverage/'] },
     { run: 'vitest --version' },
+    {
+      run: 'vitest run one',
+      given: { 'vite.config.js': 'export default {};', 'node_modules/': '' },
+      finds: [...ALWAYS, 'write one', 'write node_modules/.vite-temp'],
+    },
     {
       run: 'vitest run',
       given: {
