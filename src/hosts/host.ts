@@ -9,6 +9,8 @@ export interface Setup {
   entries(command: string): Readonly<Record<string, Json>>;
   /** Shell text that answers the event on stdin without Node. `$problem` is safe inside a JSON string. */
   readonly lastResort: string;
+  /** The exit status after a crash, with the cause on stderr. The event is used up, so its mode is not known. */
+  readonly crashStatus: number;
   /** Why the host would not run the hooks in this settings text, if it would not. */
   whyIgnored(settings: string): string | undefined;
 }

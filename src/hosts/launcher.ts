@@ -22,28 +22,39 @@ export interface Launch {
   readonly node: string;
   readonly program: string;
   readonly lastResort: string;
+  readonly crashStatus: number;
 }
 
-/** The script that a host's settings name. On the usual path it uses only builtins, so it never forks. */
-export function launcherScript({ host, node, program, lastResort }: Launch): string {
+/** The script that a host's settings name. On the usual path it forks once, so that it outlives a crash of Node. */
+export function launcherScript({ host, node, program, lastResort, crashStatus }: Launch): string {
   const setAside = SET_ASIDE.map((name) => `export EFFECTBOUND_ASIDE_${name}="\${${name}-}"; unset ${name}`);
   return `#!/bin/sh
 # Written by \`effectbound init ${host}\`, and removed by \`effectbound init ${host} --undo\`.
 node=${shellQuoted(node)}
 program=${shellQuoted(program)}
 
-export EFFECTBOUND_LAUNCHER="$0"
+export EFFECTBOUND_LAUNCHER="$0" EFFECTBOUND_HOST_PID="$PPID"
 ${setAside.join('\n')}
 
+start() {
+  # The shell's own notice of a crash is dropped, because a host may show only the first line.
+  { (exec "$node" "$program" "$@" 2>&3 3>&-); status=$?; } 3>&2 2>/dev/null
+  [ $status -gt 128 ] || exit $status
+  echo "effectbound could not check this command: its process died of SIG$(kill -l $status)." \\
+    'If that happens again, the user has to read the command and run it by hand.' >&2
+  [ "$1" = hook ] && exit ${crashStatus}
+  exit ${REFUSED}
+}
+
 if [ -f "$program" ]; then
-  [ -x "$node" ] && exec "$node" "$program" "$@"
+  [ -x "$node" ] && start "$@"
   # That Node is gone. Take the first one on PATH that is new enough and is not a project's own.
   set -f
   IFS=:
   for directory in $PATH; do
     case $directory in */node_modules/* | [!/]* | '') continue ;; esac
-    "$directory/node" -e '${NEW_ENOUGH}' </dev/null >/dev/null 2>&1 &&
-      exec "$directory/node" "$program" "$@"
+    node=$directory/node
+    "$node" -e '${NEW_ENOUGH}' </dev/null >/dev/null 2>&1 && start "$@"
   done
   problem='effectbound cannot check this command: its Node is gone; install Node 20.19 or later'
 else

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { claude, runClaude } from './rig/claude.ts';
 import { requires } from './rig/isolate.ts';
-import { contents, createMachine, HIDDEN_EFFECT, histories, readOnly } from './rig/machine.ts';
+import { contents, crashNode, createMachine, HIDDEN_EFFECT, histories, readOnly } from './rig/machine.ts';
 
 // Every test here drives the real Claude Code CLI. Only the model is a mock.
 beforeEach(requires({ claude }));
@@ -210,4 +210,13 @@ test('installed to observe, it lets a hidden effect run and records it; installe
     { states: 'proposed passed unobserved', record: { observed: 'ask' } },
     { states: 'proposed denied' },
   ]);
+});
+
+test('when the hook dies by a signal the call does not run, and the cause is given', async () => {
+  const machine = await install();
+  await runClaude(machine, ['touch before'], { mode: 'bypassPermissions' });
+  crashNode(machine);
+  const { modelSaw } = await runClaude(machine, ['touch after'], { mode: 'bypassPermissions' });
+  expect([machine.has('project/before'), machine.has('project/after')]).toEqual([true, false]);
+  expect(modelSaw[0]).toContain('its process died of SIGSEGV');
 });

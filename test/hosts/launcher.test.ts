@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
 import { answerOf, beforeShell, payload } from './rig/events.ts';
 import { requires } from './rig/isolate.ts';
-import { createMachine, HIDDEN_EFFECT } from './rig/machine.ts';
+import { crashNode, createMachine, HIDDEN_EFFECT } from './rig/machine.ts';
 
 beforeEach(requires());
 
@@ -99,4 +99,16 @@ test('deleting the state directory voids an open prompt, and the hook carries on
   const again = await send(beforeShell(machine, 'npm test', { tool_use_id: 'again' }));
   expect((await machine.run(['/bin/sh', '-c', again.input.command])).status).toBe(0);
   expect(machine.has('project/ran.txt')).toBe(true);
+});
+
+test.each([
+  ['blocks the call', [], 'hook claude', 2],
+  ['is only reported by an observer', ['--observe'], 'hook claude --observe', 1],
+  ['stops a checked command', [], 'check 7f31c2d0', 76],
+])('a crash of Node names its signal and %s', async (_, options, args, status) => {
+  const machine = createMachine();
+  await machine.effectbound(['init', 'claude', ...options]);
+  crashNode(machine);
+  const stderr = expect.stringMatching(/^effectbound .*its process died of SIGSEGV.*\n$/);
+  expect(await machine.run([machine.path(LAUNCHER), ...args.split(' ')])).toEqual({ status, stdout: '', stderr });
 });

@@ -79,8 +79,8 @@ function flagPatterns(args: readonly string[], directory: string): string[] {
 /** Every source of deny rules that a hook can see. */
 export function ruleSources(cwd: string, env: NodeJS.ProcessEnv): RuleSource[] {
   const start = resolve(env.CLAUDE_PROJECT_DIR || cwd);
-  // The launcher replaces the shell that started it, so the parent process is the host.
-  const pid = Number(env.CLAUDE_PID) || process.ppid;
+  // The launcher replaces the shell that started it, so the launcher's parent is the host.
+  const pid = Number(env.CLAUDE_PID) || Number(env.EFFECTBOUND_HOST_PID) || process.ppid;
   const files = [...new Set(settingsFiles([start, cwd], env))];
   return [
     ...files.map((path) => ({ name: path, patterns: () => settingsPatterns(readSettings(path)) })),

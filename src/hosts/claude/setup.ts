@@ -7,6 +7,9 @@ import { ASKING_MODES } from './modes.ts';
 /** Seconds. Well past the hook's own deadlines, which answer with a cause. */
 const TIMEOUT = 30;
 
+/** What Claude Code does when a hook exits with these. */
+const [ONLY_REPORTS, BLOCKS] = [1, 2];
+
 export const configDirectory = (env: NodeJS.ProcessEnv): string =>
   resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude'));
 
@@ -46,6 +49,7 @@ export function setup(env: NodeJS.ProcessEnv, mode: Mode): Setup {
     launcherFile: join(directory, 'effectbound'),
     entries: (command) => entries(command, mode),
     lastResort: mode.observing ? `printf '{"systemMessage":"%s"}\\n' "$problem"` : lastResort(),
+    crashStatus: mode.observing ? ONLY_REPORTS : BLOCKS,
     whyIgnored,
   };
 }

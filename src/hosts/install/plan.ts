@@ -49,7 +49,7 @@ function foundBeforeInit({ launcherFile }: Setup): string[] {
 }
 
 export function planInstall(host: string, setup: Setup, home: string | undefined): Plan {
-  const { settingsFile, launcherFile, lastResort } = setup;
+  const { settingsFile, launcherFile, lastResort, crashStatus } = setup;
   const before = read(settingsFile);
   const start = before?.trim() ? before : NEW_SETTINGS;
   const entries = setup.entries(`exec ${pathWord(launcherFile, home)} hook ${host}`);
@@ -58,7 +58,7 @@ export function planInstall(host: string, setup: Setup, home: string | undefined
   const foundNow = before === undefined ? [] : containers(start);
   const found = hasHooks(start) ? foundBeforeInit(setup) : foundNow;
   const program = realpathSync(process.argv[1] as string);
-  const script = launcherScript({ host, node: process.execPath, program, lastResort });
+  const script = launcherScript({ host, node: process.execPath, program, lastResort, crashStatus });
   const changes = [
     { path: launcherFile, text: `${script}${FOUND}${JSON.stringify(found)}\n`, mode: 0o700 },
     { path: settingsFile, text: settings },

@@ -39,6 +39,15 @@ export async function histories(state) {
 /** Shell text for `prepare` that makes a directory read-only, as a host's sandbox does. */
 export const readOnly = (directory) => `mount --bind -o ro '${directory}' '${directory}'`;
 
+/** Gives the installed launcher a Node that dies as a native crash does, once it has read the event. */
+export function crashNode({ write, read, path }) {
+  write({
+    'crashing-node': '#!/bin/sh\nulimit -c 0\ncat > /dev/null\nkill -SEGV $$\n',
+    '.claude/effectbound': read('.claude/effectbound').replace(/^node=.*/m, 'node=~/crashing-node'),
+  });
+  fs.chmodSync(path('crashing-node'), 0o755);
+}
+
 /** A fresh home directory with a repository in it. Commands run there isolated, and paths are relative to it. */
 export function createMachine(files = {}, homeName = 'home') {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'eb-')));
