@@ -14,6 +14,7 @@ import {
   type Route,
 } from '../record/record.ts';
 import { redactor } from '../record/redact.ts';
+import type { Source } from '../record/source.ts';
 import type { Action } from './action.ts';
 import { loadPolicy } from './policy-files.ts';
 
@@ -38,12 +39,20 @@ export interface Request<Input> {
 /** Binds a request as it was before redaction. */
 export const requestDigest = (key: Uint8Array, requested: Json): string => keyedDigest(key, canonical([requested]));
 
+/** Any word may have been looked for as a path. One that exists keeps its name, so that it can be checked again. */
+function withoutSecrets(source: Source, redact: (source: Source) => Source): Source[] {
+  if ('path' in source && source.kind) return [source];
+  const struck = redact(source);
+  // With a name struck out, a path may not lead where the record says, and every check would fail.
+  return struck !== source && 'real' in source ? [] : [struck];
+}
+
 /** Prepares, judges and redacts a request. Nothing is stored. `recall` is called only if it would otherwise ask. */
 export async function draft<Input>(
   request: Request<Input>,
   key: Uint8Array,
   now: number,
-  recall?: (places: Places) => Promise<Memory>,
+  recall?: (places: Places) => Promise<Memory | undefined>,
 ): Promise<ActionRecord> {
   const { action, input, requester, narration, boundary, view = 'metadata', env = {}, observing } = request;
   const { invocation, places, sources, secrets, ...found } = await action.prepare(input, key);
@@ -64,8 +73,7 @@ export async function draft<Input>(
     requester,
     places,
     boundary: boundary(route),
-    // Any word may have been looked for as a path. One that exists keeps its name, so that it can be checked again.
-    sources: sources.map((source) => ('path' in source && (source.kind || source.real) ? source : redact(source))),
+    sources: sources.flatMap((source) => withoutSecrets(source, redact)),
     predictor: { version: build.version, rules: build.rules },
     policy: identity.faults ? { ...identity, faults: redact(identity.faults) } : identity,
     evidence: [],

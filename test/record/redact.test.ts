@@ -67,3 +67,10 @@ test('a small file that holds a secret is bound by a keyed digest, and its twin 
     ['path', 'kind', 'sha256'],
   ]);
 });
+
+test('a secret that is looked for as a path below a link is not among the sources', async () => {
+  const { explain } = makeWorld({ 'real/a': '', linked: '-> real' });
+  const { sources } = await explain('API_TOKEN=canary-value; touch linked/$API_TOKEN linked/plain');
+  expect(JSON.stringify(sources)).not.toContain('canary-value');
+  expect(JSON.stringify(sources)).toContain('real/plain');
+});
