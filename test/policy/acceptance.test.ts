@@ -226,3 +226,11 @@ test('a clock that is set back voids it', async () => {
   moveClock(-DAY_MS);
   expect(await routeOf('npm install')).toBe('ask');
 });
+
+test.each([
+  ['gh issue list -R x/y', 'gh api repos/x/z', 'gh pr create --fill'],
+  ['gh api repos/x/y', 'gh pr view 1 -R x/y', 'gh issue comment 1 -R x/y -b hello'],
+])('a Yes to `%s` covers `%s`, and not `%s`', async (read, alike, change) => {
+  const { routeOf } = await accepted(PROJECT, read);
+  expect([await routeOf(alike), await routeOf(change)]).toEqual(['pass', 'ask']);
+});
