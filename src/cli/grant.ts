@@ -7,7 +7,7 @@ import { withGate } from '../gate/gate.ts';
 import { GRANTS_FILE, loadPolicy, pinOf } from '../gate/policy-files.ts';
 import { throwawayKeys } from '../ledger/keys.ts';
 import { ledgerForReading } from '../ledger/ledger.ts';
-import { boundsNeeded, boundText, capabilities, parseBound } from '../policy/grants.ts';
+import { boundsNeeded, boundText, capabilities, hostFault, parseBound } from '../policy/grants.ts';
 import { EVERYWHERE, scopeOf } from '../policy/standing.ts';
 import { shortId } from '../review/history.ts';
 import { describeScope, renderStanding } from '../review/standing.ts';
@@ -35,6 +35,8 @@ function lookAround(directory = '.'): { snapshot: Snapshot; places: Places } {
 function typedBound(text: string, places: Places): Bound {
   const bound = parseBound(text);
   if (!bound) throw usageError('grant', `\`${text}\` is not CAPABILITY=RESOURCE; use ${capabilities().join(', ')}`);
+  const fault = hostFault([bound.capability], bound.resource);
+  if (fault) throw usageError('grant', `\`${bound.resource}\` ${fault}`);
   if (!isUnbounded(bound.resource, places)) return bound;
   throw usageError('grant', `\`${text}\` is unbounded; name one resource, DIRECTORY/** or *.DOMAIN.TLD`);
 }

@@ -18,6 +18,14 @@ export function parseBound(text: string): Bound | undefined {
   return capability && { capability, resource };
 }
 
+const ON_HOSTS: readonly string[] = ['network', 'connect', 'publish', 'force-push', 'hidden-push'];
+
+/** These effects are known by their host alone, so a URL would never match, and nobody would be told. */
+export const hostFault = (on: readonly string[], resource: string): string | undefined =>
+  resource.includes('://') && on.some((name) => ON_HOSTS.includes(name))
+    ? 'is a URL; name only its host, such as api.example'
+    : undefined;
+
 export const grantCovers = ({ bounds }: Grant, effect: Effect, places: Places): boolean =>
   bounds.some(({ capability, resource }) => capability === effect.concern && covers(resource, effect, places));
 

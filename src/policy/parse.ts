@@ -2,7 +2,7 @@ import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { type Bound, isUnbounded } from '../effects/bounds.ts';
 import type { Places } from '../effects/places.ts';
-import { capabilities, parseBound } from './grants.ts';
+import { capabilities, hostFault, parseBound } from './grants.ts';
 import { grantsSchema, policySchema } from './schema.ts';
 
 export type PolicyFile = v.InferOutput<typeof policySchema>;
@@ -71,6 +71,12 @@ function inWords({ expected, received }: v.BaseIssue<unknown>): string {
 export function parsePolicy(text: string, { mayLoosen }: { mayLoosen: boolean }): PolicyFile {
   const document = new Document(text);
   const file = document.parse(policySchema);
+  for (const [index, { on, resources = [] }] of (file.rules ?? []).entries()) {
+    for (const [position, resource] of resources.entries()) {
+      const fault = hostFault(on, resource);
+      if (fault) throw document.fault(['rules', index, 'resources', position], `it ${fault}`);
+    }
+  }
   const passing = file.rules?.findIndex(({ route }) => route === 'pass') ?? -1;
   const loosening = passing === -1 ? file.pinnedGrants && ['pinnedGrants'] : ['rules', passing];
   if (mayLoosen || !loosening) return file;
@@ -86,6 +92,8 @@ export function parseGrants(text: string, places: Places): FiledGrant[] {
       const bound = parseBound(item);
       if (!bound) throw document.fault(path, `write CAPABILITY=RESOURCE, with one of ${capabilities().join(', ')}`);
       if (isUnbounded(bound.resource, places)) throw document.fault(path, 'it is unbounded; name a narrower resource');
+      const fault = hostFault([bound.capability], bound.resource);
+      if (fault) throw document.fault(path, `it ${fault}`);
       return bound;
     });
     return { bounds, expires };

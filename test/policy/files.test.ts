@@ -144,3 +144,10 @@ test('a grants file counts only while it is pinned, unchanged and in date', asyn
   put(pinned(text('network=*')));
   expect((await call('ls')).record.reasons).toEqual([expect.stringContaining('`grants[0].allow[0]`: it is unbounded')]);
 });
+
+test('a URL in place of a host is a fault, and not a rule that never applies', async () => {
+  const { call, put, routeOf } = start({ [USER]: rule('deny', 'network', ['https://a.example']) });
+  expect((await call('ls')).record.reasons).toEqual([expect.stringContaining('`rules[0].resources[0]`: it is a URL')]);
+  put({ [USER]: rule('deny', 'network', ['a.example']) });
+  expect([await routeOf('ls'), await routeOf('curl https://a.example')]).toEqual(['pass', 'deny']);
+});

@@ -81,6 +81,7 @@ test.each([
   ['network=*'],
   ['network=*.com'],
   ['network='],
+  ['network=https://api.example/v1'],
   ['network'],
   ['outside=/**'],
   ['outside=~/**'],
