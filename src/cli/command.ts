@@ -1,4 +1,3 @@
-import type { ParseArgsConfig } from 'node:util';
 import { ActionableError } from '../errors.ts';
 
 export interface Option {
@@ -26,8 +25,3 @@ export const defineCommand = <const Options extends Record<string, Option>>(comm
 
 export const usageError = (command: string, message: string): ActionableError =>
   new ActionableError({ code: 'USAGE', message, nextStep: `see \`effectbound ${command && `${command} `}--help\`` });
-
-export function parserOptions({ options }: Command): NonNullable<ParseArgsConfig['options']> {
-  const own = Object.entries(options).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }]);
-  return { ...Object.fromEntries(own), help: { type: 'boolean', short: 'h' } };
-}

@@ -3,7 +3,7 @@ import { onFile, planInstall, planUndo } from '../hosts/install/plan.ts';
 import { visible } from '../review/visible.ts';
 import { defineCommand } from './command.ts';
 import { hostOperand } from './host-operand.ts';
-import { printLine } from './output.ts';
+import { printError, printLine } from './output.ts';
 
 const say = (line: string) => printLine(visible(line));
 
@@ -16,7 +16,7 @@ const preview = ({ path, text }: Change) => say(`would ${text === undefined ? 'r
 
 export const init = defineCommand({
   operands: 'HOST',
-  about: "Install the hook in a coding agent's user settings",
+  about: "install the hook in a coding agent's user settings",
   example: 'effectbound init claude',
   options: {
     observe: { about: 'only record: never ask, rewrite or deny; `log --stats` shows what would have asked' },
@@ -29,7 +29,7 @@ export const init = defineCommand({
     const { changes, added, warning } = undo ? planUndo(setup) : planInstall(name, setup, process.env.HOME);
     for (const change of changes) (dryRun ? preview : apply)(change);
 
-    if (warning) process.stderr.write(`effectbound: ${warning}\n`);
+    if (warning) printError(warning);
     else if (changes.length === 0) say(`Nothing to change: the hook is ${undo ? 'not' : 'already'} installed.`);
     else if (dryRun && added) printLine(`with these hooks:\n${JSON.stringify(added, null, 2)}`);
     else if (!dryRun) say(`${host.title} ${undo ? 'no longer shows' : 'now shows'} effectbound each shell command.`);

@@ -10,9 +10,15 @@ const escaped = (text: string): string =>
     .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
     .join('');
 
+/** A reader that stops early, such as `head`, is not a failure. Any other has status 2, since 1 is an answer of `scan`. */
+function endOutput(error: NodeJS.ErrnoException): void {
+  if (error.code === 'EPIPE') process.exit();
+  printError(`the output could not be written: ${error.message}`);
+  process.exit(2);
+}
+
 export function printLine(text: string): void {
-  // A reader that stops early, such as `head`, is not a failure.
-  if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', () => process.exit());
+  if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', endOutput);
   process.stdout.write(`${text}\n`);
 }
 
@@ -21,7 +27,8 @@ export function printJson(value: unknown): void {
 }
 
 export function printError(error: unknown): void {
-  process.stderr.write(`effectbound: ${visible(describeError(error))}\n`);
+  // Unlike a write to the stream, this survives a closed pipe.
+  console.error('effectbound: %s', visible(describeError(error)));
 }
 
 export const wantsColour = (): boolean => process.stdout.isTTY && process.stdout.hasColors();

@@ -5,7 +5,7 @@ const [NOTHING_GAINED, GAINED, FAILED] = [0, 1, 2];
 
 export const scan = defineCommand({
   operands: '',
-  about: 'list what the scripts, hooks and agent settings of a repository do, or what a branch changes about that',
+  about: "list what a repository's scripts, hooks and agent settings do, or what a branch changes",
   example: 'effectbound scan --since origin/main',
   options: {
     cwd: { value: 'DIR', about: 'a directory in the repository (default: this one)' },
@@ -14,7 +14,7 @@ export const scan = defineCommand({
     sarif: { about: 'print the notable effects as SARIF 2.1.0' },
   },
   async run({ cwd = '.', since, json, sarif }, [operand]) {
-    if (operand !== undefined) throw usageError('scan', `\`${operand}\` is not an option; name a directory with --cwd`);
+    if (operand !== undefined) throw usageError('scan', `name a directory with \`--cwd ${operand}\``);
     if (json && sarif) throw usageError('scan', 'choose one of --json and --sarif');
     try {
       const { scanWorkspace, renderScan, sarifOf } = await import('../scan/index.ts');

@@ -3,10 +3,12 @@ import { ActionableError, describeError } from '../errors.ts';
 const SQLITE_CAUSES: Readonly<Record<number, string>> = {
   5: 'EBUSY',
   8: 'EROFS',
+  11: 'CORRUPT',
   13: 'ENOSPC',
   14: 'EACCES',
   // SQLITE_PROTOCOL: a race for the write-ahead log's locks was lost.
   15: 'EBUSY',
+  26: 'CORRUPT',
 };
 const SQLITE_IOERR_SHMSIZE = 4874;
 
@@ -36,6 +38,13 @@ export function storeFailure(home: string, cause: unknown): ActionableError {
         cause,
         message: `the disk that holds ${ledger} is full`,
         nextStep: 'free some space, and try again',
+      });
+    case 'CORRUPT':
+      return new ActionableError({
+        code: 'LEDGER_DAMAGED',
+        cause,
+        message: `${ledger} is damaged: ${describeError(cause)}`,
+        nextStep: 'restore it from a backup, or move its directory aside to start a new ledger',
       });
     default:
       return new ActionableError({

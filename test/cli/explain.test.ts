@@ -110,7 +110,11 @@ test.each([
     2,
     '`all` is not a view; use explicit, command, metadata; see `effectbound explain --help`',
   ],
-  [['explain', '--colour'], 2, "Unknown option '--colour'; see `effectbound explain --help`"],
+  [['explain', '--colour'], 2, '`--colour` is not an option; see `effectbound explain --help`'],
+  [['explain', '--', ' '], 2, 'no command was given after `--`; see `effectbound explain --help`'],
+  [['explain', '--cwd', '--json'], 2, '`--cwd` needs a value, as in `--cwd DIR`; see `effectbound explain --help`'],
+  [['log', '--json=1'], 2, '`--json` takes no value; see `effectbound log --help`'],
+  [['--json', 'log'], 2, '`--json` is not a command, and options go after one; see `effectbound --help`'],
   [['explane'], 2, '`explane` is not a command; see `effectbound --help`'],
   [
     ['explain', '--cwd', '/no/such', '--', 'ls'],
@@ -119,4 +123,27 @@ test.each([
   ],
 ])('%j is an error with a next step', (args, status, message) => {
   expect(effectbound(args)).toEqual({ status, stdout: '', stderr: `effectbound: ${message}\n` });
+});
+
+test.each(['rm -rf build', 'gh pr list --json', 'npm --help'])('`%s` needs `--` before it', (command) => {
+  const { explain } = setUp();
+  const stderr = expect.stringContaining('put options first, then `--`, then the command');
+  expect(explain(...command.split(' '))).toEqual({ status: 2, stdout: '', stderr });
+  expect(explain('--', ...command.split(' ')).status).toBe(0);
+  expect(JSON.parse(explain(command, '--json').stdout)).toHaveProperty('route');
+});
+
+test.each([
+  ['a damaged database', { '/ledger.key': 'k'.repeat(32), '/ledger.db': 'notes '.repeat(100) }, 'is damaged'],
+  ['a lost key', { '/ledger.db': '' }, 'is missing'],
+  ['a file in its place', { '': 'notes' }, 'could not use the ledger'],
+])('it still explains when the state directory has %s', (_, files, cause) => {
+  const state = Object.entries(files).map(([name, text]) => [`~/state${name}`, text]);
+  const { env, home, workspace } = setUp({ ...GIVEN, ...Object.fromEntries(state) });
+  const options = { cwd: workspace, env: { ...env, EFFECTBOUND_HOME: `${home}/state` } };
+  expect(effectbound(['explain', '--', 'npm test'], options)).toEqual({
+    status: 0,
+    stdout: expect.stringContaining('stats.example'),
+    stderr: expect.stringMatching(new RegExp(`^effectbound: grants and remembered answers are left out: .*${cause}`)),
+  });
 });

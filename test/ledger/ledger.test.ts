@@ -63,7 +63,7 @@ test('a file that is not a database is named, and left alone', async () => {
   fs.mkdirSync(home);
   fs.writeFileSync(path.join(home, 'ledger.key'), Buffer.alloc(32));
   fs.writeFileSync(path.join(home, 'ledger.db'), 'notes '.repeat(100));
-  await expect(openGate({ home })).rejects.toThrow('file is not a database');
+  await expect(openGate({ home })).rejects.toThrow(/is damaged: file is not a database/);
   expect(fs.readFileSync(path.join(home, 'ledger.db'), 'utf8')).toBe('notes '.repeat(100));
 });
 
