@@ -1,5 +1,6 @@
 import type { Tool } from '../define.ts';
 import { autotools } from './autotools.ts';
+import { bats } from './bats.ts';
 import { binutils } from './binutils.ts';
 import { cargo } from './cargo/cargo.ts';
 import { rustup } from './cargo/rustup.ts';
@@ -28,6 +29,7 @@ export const tools: readonly Tool[] = [
   cmake,
   ctest,
   ninja,
+  bats,
   cargo,
   rustup,
   go,
