@@ -56,7 +56,10 @@ export function diffExternally(git: Git): void {
   git.start(git.variable('GIT_EXTERNAL_DIFF') ?? git.settings.get('diff.external'), ...words);
 }
 
-export const mergeFiles = (git: Git): void => runDrivers(git, 'merge', 'driver');
+export function mergeFiles(git: Git): void {
+  runDrivers(git, 'merge', 'driver');
+  git.store('AUTO_MERGE');
+}
 
 export const editorOf = (git: Git): Setting | undefined =>
   git.variable('GIT_EDITOR') ?? git.settings.get('core.editor') ?? git.variable('VISUAL') ?? git.variable('EDITOR');

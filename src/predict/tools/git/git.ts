@@ -37,6 +37,13 @@ function withOptions(args: Arguments, outer: Context): Context {
   });
 }
 
+/** Where git keeps its own programs, and the shell library that extensions source. */
+function helperDirectory(cx: Context): string {
+  const installed = cx.real(cx.frame.program ?? '/usr/bin/git');
+  const usual = ['libexec', 'lib'].map((name) => cx.path(installed, '../..', name, 'git-core'));
+  return cx.env('GIT_EXEC_PATH') || (usual.find((path) => cx.kind(path)) ?? derived());
+}
+
 /** A name that is not built in is a `git-NAME` program, or else an alias. */
 function runExternal(cx: Context, name: string, words: readonly string[]): void {
   const git = new Git(cx);
@@ -65,6 +72,7 @@ export const git = defineTool({
   stopsAtOperand: true,
   output: 'none',
   expand(args, outer) {
+    if (args.has('--exec-path') && args.operands.length === 0) return outer.print(`${helperDirectory(outer)}\n`);
     const [name = 'help', ...words] = args.has('-v --version -h --help') ? [] : args.operands;
     const cx = withOptions(args, outer);
     const subcommand = subcommandNamed(words[0] === '--help' || words.join() === '-h' ? 'help' : name);
@@ -113,6 +121,10 @@ export const git = defineTool({
     { run: 'git config user.name Ana', finds: ['write .git/config'] },
     { run: 'git config core.hooksPath hooks', finds: ['write .git/config'], asks: true },
     { run: 'git config --global user.name Ana', finds: ['write ~/.gitconfig'], asks: true },
+    { run: 'git config scanner.provider x', finds: ['write .git/config'] },
+    { run: 'sh a.sh', given: { 'a.sh': 'git config scanner.provider x' }, finds: ['write .git/config'], asks: true },
+    { run: 'sh a.sh', given: { 'a.sh': 'git config pull.rebase true' }, finds: ['write .git/config'] },
+    { run: 'GIT_EXEC_PATH=own; export GIT_EXEC_PATH; touch "$(git --exec-path)/a"', finds: ['write own/a'] },
     { run: 'git config --get-regexp alias .' },
     { run: 'git show HEAD:.env', finds: ['read .env'], asks: true },
     { run: 'git diff .env', finds: ['read .env'], asks: true },

@@ -11,6 +11,9 @@ import type { Setting } from '../settings.ts';
 /** Keys that name a program, lead to other configuration, or change where data goes. */
 const POWERFUL =
   /^(alias|credential|filter|include|includeif|pager|protocol|safe|sendemail|url|hook)\.|^http\.(.*\.)?(ssl|proxy|extraheader|cookie|curlopt)|\.(askpass|attributesfile|browser|cmd|command|defaultkeycommand|difffilter|driver|editor|external|fsmonitor|gitproxy|hookspath|mirror|pager|path|program|proxy|push|pushurl|receivepack|sshcommand|templatedir|textconv|update|uploadpack|url|vcs|worktree|alternaterefscommand|packobjectshook)$/;
+/** Git's own sections. A key in any other belongs to an extension, which may well run its value. */
+const OWN_SECTIONS =
+  /^(add|advice|am|apply|author|blame|branch|checkout|clean|clone|color|column|commit|committer|core|diff|extensions|feature|fetch|format|gc|gpg|grep|gui|help|http|i18n|index|init|lfs|log|maintenance|merge|notes|pack|pretty|pull|push|rebase|receive|remote|rerere|stash|status|submodule|tag|transfer|user|versionsort|worktree)\./;
 const REMOVALS = '--unset --unset-all --remove-section';
 const QUERIES = '--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l --list';
 const ACTIONS = ['get', 'list', 'set', 'unset', 'edit', 'rename-section', 'remove-section'];
@@ -26,7 +29,7 @@ export function writeSetting(git: Git, file: string, typedKey: string, value: st
   const key = canonicalKey(typedKey);
   const current = git.settings.get(key);
   const isUnchanged = current?.value === value && current.place?.source === git.cx.path(file);
-  const isRoutine = isUnchanged || !grantsPower(key, value);
+  const isRoutine = isUnchanged || (!grantsPower(key, value) && (git.cx.inRequest || OWN_SECTIONS.test(key)));
   git.cx.touch(file, { ...(isRoutine && git.upkeep(file)), note: `sets ${typedKey}` });
   if (!isUnchanged) addedTo(git.cx, file).push({ key, value, scope: 'command' });
 }
@@ -72,7 +75,7 @@ export const configuring: Subcommands = {
   config: { values: '-f --file --blob -t --type --default --comment --value', expand: config },
   maintenance: {
     expand({ operands: [action] }, git) {
-      if (action === 'run') git.store('objects/ refs/ logs/ packed-refs');
+      if (action === 'run') git.store('objects/ refs/ logs/ packed-refs info/refs');
       else git.cx.touch(globalFiles(git.cx).at(-1) as string, { note: 'changes scheduled maintenance' });
     },
   },

@@ -73,6 +73,7 @@ function stash(args: Arguments, git: Git): void {
   else git.store('refs/stash logs/ objects/');
   if (['clear', 'drop', 'store', 'create'].includes(action)) return;
   if (['pop', 'apply', 'branch'].includes(action)) mergeFiles(git);
+  if (action === 'push' || action === 'save') git.store('ORIG_HEAD');
   if (action === 'branch') git.store('HEAD refs/');
   checkOut(git);
 }
@@ -149,6 +150,7 @@ export const files: Subcommands = {
       if (action === 'list') return;
       checkOut(git);
       git.store('info/sparse-checkout');
+      git.store('config.worktree', git.upkeep(git.path('config.worktree')));
       git.track();
     },
   },

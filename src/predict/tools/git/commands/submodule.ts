@@ -52,7 +52,7 @@ function expand(args: Arguments, git: Git): void {
     foreach(git, args.words.slice(args.words.indexOf(action) + 1));
     return;
   }
-  git.track();
+  if (action === 'add' || submodules(git).length > 0) git.track();
   if (action === 'add' || action.startsWith('set-')) git.top.write('.gitmodules');
   if (action === 'add') {
     const [value = '', path = basename(value, '.git')] = operands;
