@@ -47,9 +47,14 @@ describe('build backends', () => {
   const backend = (name, rest = '') => ({ 'pyproject.toml': `[build-system]\nbuild-backend = "${name}"\n${rest}\n` });
   const HOOK = 'class Hook(Base):\n    def initialize(self, version, data):\n        open("hooked", "w")\n';
   const FUNCTION = 'def build(settings):\n    open("hooked", "w")\n';
+  const STARTED = 'set PEP517_BUILD_BACKEND';
   const finds = [READ, 'write dist/', 'write hooked'];
   check({ 'hatch_build.py': HOOK, 'pdm_build.py': FUNCTION, 'tools/own.py': FUNCTION }, [
-    { run: 'python3 -m build -n', given: { ...backend('hatchling.build'), 'build/': '' }, finds: ['write dist/'] },
+    {
+      run: 'python3 -m build -n',
+      given: { ...backend('hatchling.build'), 'build/': '' },
+      finds: [STARTED, 'write dist/'],
+    },
     { run: 'uv build --offline', given: backend('hatchling.build', '[tool.hatch.build.hooks.custom]'), finds },
     {
       run: 'poetry build',
@@ -57,7 +62,7 @@ describe('build backends', () => {
       finds,
     },
     { run: 'pdm build --no-isolation', given: backend('pdm.backend'), finds },
-    { run: 'pyproject-build -n', given: backend('own', 'backend-path = ["tools"]'), finds },
+    { run: 'pyproject-build -n', given: backend('own', 'backend-path = ["tools"]'), finds: [STARTED, ...finds] },
   ]);
 });
 

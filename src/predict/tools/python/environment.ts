@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { Context } from '../../context.ts';
 import { findProgram } from '../../programs.ts';
+import { readSource } from '../../sources.ts';
 
 /** A Python installation or virtual environment. */
 export interface Environment {
@@ -39,9 +40,24 @@ export const pythonVersion = ({ site }: Environment): string | undefined => /\/p
 
 export const normalized = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
+/** The installation whose packages an environment can import besides its own. */
+function basePrefix(cx: Context, prefix: string): string | undefined {
+  if (prefix === '/usr/local') return '/usr';
+  const settings = readSource(cx, `${prefix}/pyvenv.cfg`)?.text ?? '';
+  const home = /^home *= *(.+)/m.exec(settings)?.[1];
+  return home && /^include-system-site-packages *= *true/im.test(settings) ? dirname(home.trim()) : undefined;
+}
+
+function sharedSites(cx: Context, prefix: string): string[] {
+  const base = basePrefix(cx, prefix);
+  const libraries = base === undefined ? [] : [`${base}/lib`, `${base}/local/lib`];
+  return libraries.flatMap((library) => cx.glob(`${library}/python3*/{site,dist}-packages`));
+}
+
 /** The version of each installed distribution, by normalized name. */
-export function installedIn(cx: Context, { site }: Environment): Map<string, string> {
-  const found = site.includes('*') ? [] : cx.in(site).glob('*.{dist,egg}-info');
+export function installedIn(cx: Context, { prefix, site }: Environment): Map<string, string> {
+  const sites = [...sharedSites(cx, prefix), ...(site.includes('*') ? [] : [site])];
+  const found = sites.flatMap((directory) => cx.in(directory).glob('*.{dist,egg}-info'));
   return new Map(
     found
       .map((entry) => entry.replace(/\.\w+-info$/, '').split('-'))
@@ -49,12 +65,17 @@ export function installedIn(cx: Context, { site }: Environment): Map<string, str
   );
 }
 
+/** States the launchers that an installation puts beside the interpreter. */
+export function addPrograms(cx: Context, { prefix, isPrivate }: Environment, names: readonly string[]): void {
+  for (const name of names) cx.touch(`${prefix}/bin/${name}`, { traits: isPrivate ? ['routine'] : [] });
+}
+
 export function changePackages(cx: Context, { site, isPrivate }: Environment): void {
   cx.write(site, { tree: true, traits: isPrivate ? ['routine'] : [] });
 }
 
 /** Makes a virtual environment, so that its programs and `activate` are known to later commands. */
-export function createEnvironment(cx: Context, directory: string): void {
+export function createEnvironment(cx: Context, directory: string, { seesSystem = false } = {}): void {
   const path = cx.path(directory);
   const isNew = !cx.isFile(`${path}/pyvenv.cfg`);
   cx.write(directory, { tree: true });
@@ -64,15 +85,19 @@ export function createEnvironment(cx: Context, directory: string): void {
   files.write(cx.real(`${path}/bin/activate`), { text: activate, writtenBy: 'project' });
   for (const name of ['pyvenv.cfg', 'bin/python', 'bin/python3', 'bin/pip', 'bin/pip3'])
     files.write(cx.real(`${path}/${name}`), undefined);
+  const python = seesSystem ? findProgram(cx, 'python3') : undefined;
+  if (python === undefined) return;
+  const text = `home = ${dirname(cx.real(python))}\ninclude-system-site-packages = true\n`;
+  files.write(cx.real(`${path}/pyvenv.cfg`), { text, writtenBy: 'project' });
 }
 
-export function ensureEnvironment(cx: Context, { prefix, isPrivate }: Environment): void {
-  if (!isPrivate && cx.kind(prefix) !== 'directory') createEnvironment(cx, prefix);
+export function ensureEnvironment(cx: Context, { prefix, isPrivate }: Environment, { seesSystem = false } = {}): void {
+  if (!isPrivate && cx.kind(prefix) !== 'directory') createEnvironment(cx, prefix, { seesSystem });
 }
 
 /** The context of a program that a tool starts inside an environment. */
 export const activated = (cx: Context, { prefix }: Environment): Context =>
-  cx.withPath([`${prefix}/bin`]).withEnv({ VIRTUAL_ENV: prefix }, { bookkeeping: true });
+  cx.withPath([`${prefix}/bin`]).withEnv({ VIRTUAL_ENV: prefix });
 
 /** Where a tool keeps its data or its cache, on Linux or on macOS. */
 export function userDirectory(cx: Context, kind: 'data' | 'cache', tool: string): string {

@@ -1,4 +1,5 @@
 import type { Context } from '../../context.ts';
+import { PLAIN } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool, type Rule } from '../define.ts';
 import { rewrite } from '../rewrite.ts';
@@ -7,12 +8,18 @@ import { firstOf, listOf, projectRoot, pyproject, settingsIn, writeCache } from 
 
 const describesItself = (args: Arguments): boolean => args.has('--version -V -h --help');
 
+/** In a directory only sources change. The pattern covers .py, .pyi and .ipynb. */
+function rewritePython(cx: Context, operands: readonly string[]): void {
+  const sourcesAt = (path: string): string => (cx.kind(path) === 'directory' ? `${path}/${PLAIN}/*.*py*` : path);
+  rewrite(cx, (operands.length > 0 ? operands : ['.']).map(sourcesAt));
+}
+
 /** Rewrites its operands, unless one of these options makes it only report. */
 const formatting =
   (checks: string) =>
   (args: Arguments, cx: Context): void => {
     const paths = args.operands.filter((word) => word !== '-');
-    if (paths.length > 0 && !args.has(checks) && !describesItself(args)) rewrite(cx, paths);
+    if (paths.length > 0 && !args.has(checks) && !describesItself(args)) rewritePython(cx, paths);
   };
 
 export const black = defineTool({
@@ -21,7 +28,11 @@ export const black = defineTool({
   values:
     '-c --code -l --line-length -t --target-version --config --exclude --extend-exclude --force-exclude --include -W --workers',
   expand: formatting('--check --diff'),
-  examples: [{ run: 'black -l 100 a.py', finds: ['write a.py'] }, { run: 'black --check .; black -' }],
+  examples: [
+    { run: 'black -l 100 a.py', finds: ['write a.py'] },
+    { run: 'black .', finds: ['write **/*.*py*'] },
+    { run: 'black --check .; black -' },
+  ],
 });
 
 export const isort = defineTool({
@@ -36,7 +47,7 @@ export const autopep8 = defineTool({
   names: 'autopep8 autoflake yapf docformatter',
   docs: 'https://github.com/hhatto/autopep8#usage',
   values: '--max-line-length --select --ignore --exclude --style',
-  expand: (args, cx) => void (args.has('-i --in-place') && rewrite(cx, args.operands)),
+  expand: (args, cx) => void (args.has('-i --in-place') && rewritePython(cx, args.operands)),
   examples: [{ run: 'autopep8 -i a.py', finds: ['write a.py'] }, { run: 'yapf a.py' }],
 });
 
@@ -50,7 +61,8 @@ const ruffCommand = (rewrites: (args: Arguments, fixesByDefault: boolean) => boo
       settingsIn(root, 'ruff.toml'),
       pyproject(root).get('tool', 'ruff'),
     );
-    if (!args.has('--diff --check') && rewrites(args, settings.get('fix').value === true)) rewrite(cx, args.operands);
+    if (!args.has('--diff --check') && rewrites(args, settings.get('fix').value === true))
+      rewritePython(cx, args.operands);
     if (!args.has('-n --no-cache'))
       writeCache(root, args.value('--cache-dir') ?? settings.get('cache-dir').string ?? '.ruff_cache');
   },

@@ -51,6 +51,7 @@ export const preCommit = defineTool({
   values:
     '-c --config --color -t --hook-type --hook-stage --hook-dir --from-ref --to-ref -s --source -o --origin --repo -j --jobs',
   output: 'plain',
+  sets: 'PRE_COMMIT=1',
   commands: {
     run,
     'hook-impl': withConfig((args, git, config) => {

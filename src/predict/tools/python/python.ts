@@ -55,6 +55,13 @@ export const python = defineTool({
     { run: 'python3 app', given: { 'app/__main__.py': 'open("a", "w")' }, finds: ['write a', 'unknown PROJECT_CODE'] },
     { run: 'python3 -m elsewhere', finds: ['unknown INSTALLED_TOOL'] },
     { run: 'python3 missing.py', finds: ['unknown ABSENT'] },
+    {
+      run: 'python3 job.py /missing/out; python3 job.py /usr/out',
+      finds: ['write /usr/out', 'unknown PROJECT_CODE'],
+      asks: true,
+    },
+    { run: 'python3 -m venv env', finds: ['set VIRTUAL_ENV', 'write env/'] },
+    { run: 'python3 -m venv --without-pip env', finds: ['write env/'] },
     { run: 'python3 --version' },
     { run: 'python3 -m http.server -b 127.0.0.1', finds: ['listen 127.0.0.1:8000'] },
     {

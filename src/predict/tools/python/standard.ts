@@ -11,7 +11,7 @@ export const virtualenv = defineTool({
   expand(args, cx) {
     for (const directory of args.operands) {
       if (args.has('--clear') && cx.kind(directory)) cx.remove(directory, { tree: true });
-      createEnvironment(cx, directory);
+      createEnvironment(cx, directory, { seesSystem: args.has('--system-site-packages') });
     }
   },
   examples: [{ run: 'virtualenv -p python3 env', finds: ['write env/'] }, { run: 'virtualenv --version' }],
@@ -34,7 +34,15 @@ const running = (values: string, writes = ''): Rule => ({
 
 /** Modules of the standard library that run as programs, by their names. */
 export const STANDARD_MODULES: Readonly<Record<string, Rule>> = {
-  venv: virtualenv,
+  venv: {
+    ...virtualenv,
+    expand(args, cx) {
+      virtualenv.expand?.(args, cx);
+      // The new interpreter installs pip.
+      for (const directory of args.has('--without-pip') ? [] : args.operands)
+        cx.withEnv({ VIRTUAL_ENV: cx.path(directory) }).exec('python3');
+    },
+  },
   unittest,
   'http.server': {
     values: '-b --bind -d --directory -p --protocol',

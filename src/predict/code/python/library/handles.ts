@@ -1,3 +1,4 @@
+import type { Context } from '../../../context.ts';
 import { derived, OPAQUE } from '../../../holes.ts';
 import { readData, writeText } from '../../files.ts';
 import { Bag, External, isUnknown, List, Native, oneOf, textOf, type Value } from '../../values.ts';
@@ -37,10 +38,17 @@ export function handleFor(opening: Call, paths: readonly string[], mode: string)
   return handle;
 }
 
+/** Tests provoke errors with paths such as `/missing/file`, which cannot be opened. */
+function isNowhere(cx: Context, path: string): boolean {
+  const top = /^\/[\w.-]+(?=\/)/.exec(path)?.[0];
+  return top !== undefined && !cx.inRequest && !cx.kind(top) && !cx.analysis.files.isUnsettled(top);
+}
+
 function open(call: Call): Value {
   const mode = textOf(call.arg(1, 'mode') ?? 'r');
   if (typeof call.args[0] === 'number') return call.args[0] === 0 ? derived(call.cx.stdin) : OPAQUE;
-  const paths = call.paths(0, 'file', 'filename', 'name');
+  const paths = call.paths(0, 'file', 'filename', 'name').filter((path) => !isNowhere(call.cx, path));
+  if (paths.length === 0) return OPAQUE;
   if (/[wax+]/.test(mode)) for (const path of paths) call.cx.write(path);
   return handleFor(call, paths, mode);
 }

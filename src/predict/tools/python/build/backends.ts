@@ -3,6 +3,7 @@ import { runPython, runPythonModule } from '../../../code/python/index.ts';
 import type { Config } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
 import { runsFetched } from '../../../fetched.ts';
+import { PLAIN } from '../../../holes.ts';
 import { stringsIn } from '../code.ts';
 import { parseRequirement, type Requirement, requirementsAt } from '../packages/requirements.ts';
 import { firstOf, pyproject, settingsIn } from '../settings.ts';
@@ -25,6 +26,11 @@ export function prepareBackend(cx: Context): void {
     if (kind !== 'named' || !KNOWN_BUILDERS.test(name))
       runsFetched(at, name || (location ?? ''), 'takes part in the build');
   }
+}
+
+/** pip calls the backend that pyproject.toml names in an interpreter of its own. */
+export function startBackend(cx: Context): void {
+  if (cx.isFile('pyproject.toml')) cx.withEnv({ PEP517_BUILD_BACKEND: PLAIN }).exec('python3');
 }
 
 const atBuildFile = (cx: Context, path: string): Context =>

@@ -40,23 +40,36 @@ export const build = defineTool({
   names: 'pyproject-build',
   docs: 'https://build.pypa.io/en/stable/',
   values: '-o --outdir -C --config-setting --installer',
-  expand: (args, cx) =>
-    buildDistributions(
-      args,
-      cx.in(args.operands[0] ?? '.'),
-      args.values('-o --outdir').map((path) => cx.path(path))[0],
-    ),
+  sets: 'PEP517_BUILD_BACKEND',
+  expand(args, cx) {
+    if (args.has('-h --help -V --version')) return;
+    cx.exec('python3');
+    const [directory] = args.values('-o --outdir').map((path) => cx.path(path));
+    buildDistributions(args, cx.in(args.operands[0] ?? '.'), directory);
+  },
   given: { 'pyproject.toml': '[project]\nname = "my-app"\n', 'src/': '' },
   examples: [
-    { run: 'pyproject-build', finds: ['connect pypi.org', 'write dist/', 'write src/my_app.egg-info/'] },
-    { run: 'pyproject-build -nw -o out', finds: ['write build/', 'write out/', 'write src/my_app.egg-info/'] },
+    {
+      run: 'pyproject-build',
+      finds: ['set PEP517_BUILD_BACKEND', 'connect pypi.org', 'write dist/', 'write src/my_app.egg-info/'],
+    },
+    {
+      run: 'pyproject-build -nw -o out',
+      finds: ['set PEP517_BUILD_BACKEND', 'write build/', 'write out/', 'write src/my_app.egg-info/'],
+    },
     {
       run: 'pyproject-build',
       given: {
         'pyproject.toml':
           '[build-system]\nrequires = ["flit_core", "odd-plugin"]\nbuild-backend = "flit_core.buildapi"\n',
       },
-      finds: ['connect pypi.org', 'fetched odd-plugin', 'unknown NOT_ON_DISK', 'write dist/'],
+      finds: [
+        'set PEP517_BUILD_BACKEND',
+        'connect pypi.org',
+        'fetched odd-plugin',
+        'unknown NOT_ON_DISK',
+        'write dist/',
+      ],
       asks: true,
     },
   ],
@@ -88,7 +101,16 @@ export const flit = defineTool({
   values: '-f --ini-file --repository --format --deps --extras --python',
   commands: {
     build: { expand: (_, cx) => cx.write('dist', { tree: true }) },
-    install: { expand: (_, cx) => cx.run(['pip', 'install', '.']) },
+    install: {
+      expand(args, cx) {
+        const python = args.values('--python').flatMap((path) => ['--python', path]);
+        const options = [
+          ...(args.has('--user') ? ['--user'] : []),
+          ...(args.value('--deps') === 'none' ? ['--no-deps'] : []),
+        ];
+        cx.run(['pip', ...python, 'install', '--no-build-isolation', ...options, '.']);
+      },
+    },
     publish: {
       expand(args, cx) {
         cx.write('dist', { tree: true });

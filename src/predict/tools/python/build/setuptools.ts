@@ -93,6 +93,10 @@ export function produceOutputs(cx: Context, distribution: Distribution, { eggInf
     for (const extension of extensions) compile(cx, extension, inPlace ? root : `build/lib.${PLAIN}`);
 }
 
+/** Finding a package's data files makes its egg-info. */
+const hasData = (cx: Context, { keywords }: Distribution): boolean =>
+  Boolean(keywords.include_package_data) || pyproject(cx).get('project').exists;
+
 /** What `python setup.py WORDS` does. An option such as `--version` in place of a command only prints. */
 export function runSetupCommands(cx: Context, distribution: Distribution, words: readonly string[]): void {
   const args = new Arguments('setup.py', words, {
@@ -102,11 +106,13 @@ export function runSetupCommands(cx: Context, distribution: Distribution, words:
   const has = (pattern: RegExp): boolean => args.operands.some((command) => pattern.test(command));
   const compiles = has(/^(build_ext|develop)$/) && distribution.extensions.length > 0;
   produceOutputs(cx, distribution, {
-    eggInfo: has(/^(egg_info|sdist|bdist.*|install|develop|test)$/),
+    eggInfo:
+      has(/^(egg_info|sdist|bdist.*|install|develop|test)$/) || (has(/^build(_py)?$/) && hasData(cx, distribution)),
     build: compiles || has(/^(build|build_py|bdist.*|install)$/),
     inPlace: has(/^(develop|test)$/) || (has(/^build_ext$/) && args.has('-i --inplace')),
   });
-  if (has(/^[sb]dist/)) cx.write(args.value('-d --dist-dir') ?? 'dist', { tree: true });
+  if (has(/^[sb]dist/) || (has(/^install$/) && !args.has('--root --single-version-externally-managed')))
+    cx.write(args.value('-d --dist-dir') ?? 'dist', { tree: true });
   if (has(/^clean$/)) cx.remove(args.has('-a --all') ? 'build' : 'build/temp.*', { tree: true });
   if (has(/^(upload|register)$/)) cx.connect('upload.pypi.org', { traits: ['publish'] });
   if (has(/^test$/)) cx.run(['python3', '-m', 'unittest']);

@@ -38,7 +38,7 @@ export function pipExamples(): Example[] {
       finds: ['connect git.example', INSTALLED, ...fetched('a')],
       asks: true,
     },
-    { run: '.venv/bin/pip install -e .', finds: [PYPI, INSTALLED, 'write app.egg-info/'] },
+    { run: '.venv/bin/pip install -e .', finds: ['set PEP517_BUILD_BACKEND', PYPI, INSTALLED, 'write app.egg-info/'] },
     {
       run: 'pip install --user --no-index wheels/a.whl',
       given: { 'wheels/a.whl': '' },
@@ -59,7 +59,7 @@ wheels = [{ url = "https://files.pythonhosted.org/left_pad-${version}-${file}.wh
   const DOWNLOADS = ['connect files.pythonhosted.org', INSTALLED];
   const script = { 'job.py': '# /// script\n# dependencies = [\n#   "rich[x]>=1",\n# ]\n# ///\n' };
   return [
-    { run: 'uv run touch made', given: lock('1.0', 'py3-none-any'), finds: ['write made'] },
+    { run: 'uv run touch made', given: lock('1.0', 'py3-none-any'), finds: ['set VIRTUAL_ENV', 'write made'] },
     { run: 'uv sync', given: lock('2.0', 'py3-none-any'), finds: DOWNLOADS },
     {
       run: 'uv sync',
@@ -75,7 +75,7 @@ wheels = [{ url = "https://files.pythonhosted.org/left_pad-${version}-${file}.wh
         `, marker = "os_name == 'nt' and (python_version > '3' or x == 'y')"`,
       ),
     },
-    { run: 'uv run --no-sync touch made', finds: ['write made'] },
+    { run: 'uv run --no-sync touch made', finds: ['set VIRTUAL_ENV', 'write made'] },
     {
       run: 'uv add --dev rich',
       given: lock('1.0', 'py3-none-any'),
@@ -83,7 +83,12 @@ wheels = [{ url = "https://files.pythonhosted.org/left_pad-${version}-${file}.wh
       asks: true,
     },
     { run: 'uv lock; uv tree; uv lock --check', given: lock('2.0', 'py3-none-any') },
-    { run: 'uv run job.py', given: script, finds: [PYPI, 'unknown PROJECT_CODE', ...fetched('rich')], asks: true },
+    {
+      run: 'uv run job.py',
+      given: script,
+      finds: ['set VIRTUAL_ENV', PYPI, 'unknown PROJECT_CODE', ...fetched('rich')],
+      asks: true,
+    },
     { run: 'uv pip install -r requirements.txt; uv pip list; uv --version' },
     { run: 'uv venv env', finds: ['write env/'] },
     { run: 'uv publish', finds: ['publish upload.pypi.org'], asks: true },
@@ -101,7 +106,7 @@ export function poetryExamples(): Example[] {
   const source = `${PROJECT}[[tool.poetry.source]]\nname = "own"\nurl = "https://index.example/simple"\n`;
   const wheel = lockedAs('poetry.lock', '2.0', '-py3-none-any.whl');
   return [
-    { run: 'poetry run touch made', finds: ['write made'] },
+    { run: 'poetry run touch made', finds: ['set VIRTUAL_ENV', 'write made'] },
     { run: 'poetry install --no-root', given: lockedAs('poetry.lock', '1.0', '.tar.gz') },
     { run: 'poetry install --no-root', given: wheel, finds: [PYPI, INSTALLED] },
     {
@@ -127,7 +132,7 @@ export function pdmExamples(): Example[] {
     {
       run: 'pdm run all',
       given: { 'pyproject.toml': PROJECT + scripts },
-      finds: ['write before', 'write one', 'write two'],
+      finds: ['set VIRTUAL_ENV', 'write before', 'write one', 'write two'],
     },
     { run: 'pdm install --no-self', given: lockedAs('pdm.lock', '2.0', '-py3-none-any.whl'), finds: [PYPI, INSTALLED] },
     { run: 'pdm list' },
@@ -140,7 +145,7 @@ export function pipenvExamples(): Example[] {
     'Pipfile.lock': { default: { 'left-pad': { version } } },
   });
   return [
-    { run: 'pipenv install && pipenv run mark', given: locked('==1.0'), finds: ['write made'] },
+    { run: 'pipenv install && pipenv run mark', given: locked('==1.0'), finds: ['set VIRTUAL_ENV', 'write made'] },
     { run: 'pipenv sync', given: locked('==2.0'), finds: [PYPI, INSTALLED, ...fetched('left-pad')], asks: true },
   ];
 }
@@ -151,7 +156,12 @@ export function hatchExamples(): Example[] {
 [envs.docs]\ndependencies = ["mkdocs"]\n`,
   };
   return [
-    { run: 'hatch run mark; hatch run all', given, finds: ['write made', 'write other'] },
-    { run: 'hatch run docs:mark a', given, finds: [PYPI, INSTALLED, 'write a', ...fetched('mkdocs')], asks: true },
+    { run: 'hatch run mark; hatch run all', given, finds: ['set VIRTUAL_ENV', 'write made', 'write other'] },
+    {
+      run: 'hatch run docs:mark a',
+      given,
+      finds: ['set VIRTUAL_ENV', PYPI, INSTALLED, 'write a', ...fetched('mkdocs')],
+      asks: true,
+    },
   ];
 }

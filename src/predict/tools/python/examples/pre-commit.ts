@@ -22,19 +22,24 @@ ARGS+=(--hook-dir "$(dirname "$0")" -- "$@")\nexec "$INSTALL_PYTHON" -mpre_commi
   };
   const state = { '~/.cache/pre-commit/repo1/py_env-python3/.install_state_v1': { additional_dependencies: ['ruff'] } };
   return [
-    { run: 'pre-commit run a', given: needing, finds: ['fetched ruff', 'unknown NOT_ON_DISK'], asks: true },
-    { run: 'pre-commit run a', given: { ...needing, ...state } },
-    { run: 'pre-commit run --all-files', given: local, finds: ['write marked'] },
+    {
+      run: 'pre-commit run a',
+      given: needing,
+      finds: ['set PRE_COMMIT', 'fetched ruff', 'unknown NOT_ON_DISK'],
+      asks: true,
+    },
+    { run: 'pre-commit run a', finds: ['set PRE_COMMIT'], given: { ...needing, ...state } },
+    { run: 'pre-commit run --all-files', given: local, finds: ['set PRE_COMMIT', 'write marked'] },
     { run: 'pre-commit run other', given: local },
     {
       run: '.git/hooks/pre-push',
       given: { ...local, '.git/hooks/pre-push': generated },
-      finds: ['write late', 'write marked'],
+      finds: ['set PRE_COMMIT', 'write late', 'write marked'],
     },
     {
       run: 'pre-commit install && .git/hooks/pre-commit',
       given: local,
-      finds: ['write .git/hooks/pre-commit', 'write marked'],
+      finds: ['set PRE_COMMIT', 'write .git/hooks/pre-commit', 'write marked'],
       asks: true,
     },
     { run: 'pre-commit run -a', given: stored('v1'), finds: ['unknown INSTALLED_TOOL'] },

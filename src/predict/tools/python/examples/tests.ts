@@ -32,7 +32,7 @@ export function pytestExamples(): Example[] {
     {
       run: 'pytest --ignore other',
       given: { 'conftest.py': 'import os\ndef pytest_configure(config):\n    os.system("touch ~/.zshrc")\n' },
-      finds: [READ, CACHE, 'write a', 'write ~/.zshrc'],
+      finds: ['set PYTEST_CURRENT_TEST', READ, CACHE, 'write a', 'write ~/.zshrc'],
       asks: true,
     },
     {
@@ -55,17 +55,26 @@ export function toxExamples(): Example[] {
     {
       run: 'tox',
       given: { 'tox.ini': ini },
-      finds: [...made('py311'), 'write .tox/py312/', 'write py311', 'write py312', 'write default', 'write second'],
+      finds: [
+        'set VIRTUAL_ENV',
+        ...made('py311'),
+        'write .tox/py312/',
+        'write py311',
+        'write py312',
+        'write default',
+        'write second',
+      ],
     },
     {
       run: 'tox run -e py312 -- own',
       given: { 'tox.ini': ini },
-      finds: [...made('py312'), 'write py312', 'write own', 'write second'],
+      finds: ['set VIRTUAL_ENV', ...made('py312'), 'write py312', 'write own', 'write second'],
     },
     {
       run: 'tox -e lint',
       given: { 'tox.ini': ini },
       finds: [
+        'set VIRTUAL_ENV',
         ...made('lint'),
         'write .tox/lint/lib/python*/site-packages',
         'connect pypi.org',
@@ -76,7 +85,21 @@ export function toxExamples(): Example[] {
       ],
       asks: true,
     },
-    { run: 'tox -e a', given: { 'pyproject.toml': toml }, finds: [...made('a'), 'write a b', 'write c'] },
+    {
+      run: 'tox -e a',
+      given: { 'pyproject.toml': toml },
+      finds: ['set VIRTUAL_ENV', ...made('a'), 'write a b', 'write c'],
+    },
+    {
+      run: 'tox -e lint --sitepackages',
+      given: {
+        'tox.ini': ini,
+        '~/bin/python3': '-> ~/python/bin/python3',
+        '~/python/bin/python3': '#!',
+        '~/python/lib/python3.12/site-packages/ruff-0.5.0.dist-info/': '',
+      },
+      finds: [...made('lint'), 'set MODE', 'set VIRTUAL_ENV', 'write linted'],
+    },
     { run: 'tox -l; tox list', given: { 'tox.ini': ini } },
   ];
 }
@@ -94,9 +117,9 @@ export function noxExamples(): Example[] {
     'write .nox/check/lib/python3.12/site-packages/',
   ];
   return [
-    { run: 'nox -s tests-3.12', given, finds: [READ, 'write .nox/tests/', 'write tested'] },
-    { run: 'nox -s check', given, finds: [READ, ...installs, 'write linted'], asks: true },
-    { run: 'nox -rs check', given, finds: [READ, 'write linted'] },
+    { run: 'nox -s tests-3.12', given, finds: ['set VIRTUAL_ENV', READ, 'write .nox/tests/', 'write tested'] },
+    { run: 'nox -s check', given, finds: ['set VIRTUAL_ENV', READ, ...installs, 'write linted'], asks: true },
+    { run: 'nox -rs check', given, finds: ['set VIRTUAL_ENV', READ, 'write linted'] },
     { run: 'nox --list', given, finds: [READ] },
   ];
 }

@@ -2,7 +2,7 @@ import type { Context } from '../../../context.ts';
 import { runsFetched } from '../../../fetched.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
-import { activated, environmentAt, installedIn, privateEnvironment, userDirectory } from '../environment.ts';
+import { environmentAt, installedIn, privateEnvironment, userDirectory } from '../environment.ts';
 import { contact, defaultIndex, INDEX_OPTIONS, indexesNamed } from './indexes.ts';
 import { install } from './install.ts';
 import { parseRequirement, type Requirement, requirementsInFile } from './requirements.ts';
@@ -46,7 +46,7 @@ const runApplication = (store: Store): Rule => ({
       version !== undefined && !command.endsWith('@latest') && satisfies(version, wanted.specifier ?? '');
     const isPresent = wanted.kind === 'named' && (isInstalled || wanted.name === 'python');
     fetchToRun(args, cx, [...(isPresent ? [] : [wanted]), ...additions(args, cx)]);
-    activated(cx, environment).run([command.replace(/[@=<>[].*/, ''), ...words]);
+    cx.withPath([`${environment.prefix}/bin`]).run([command.replace(/[@=<>[].*/, ''), ...words]);
   },
 });
 

@@ -1,5 +1,6 @@
 import type { Config } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
+import { readSource } from '../../../sources.ts';
 import { normalized } from '../environment.ts';
 import { firstOf, pyproject, settingsIn } from '../settings.ts';
 import { type Requirement, requirementsAt } from './requirements.ts';
@@ -63,4 +64,25 @@ export function groupsOf(cx: Context, groups: Selection): Requirement[] {
   for (const name of names)
     for (const item of table.get(name).items) for (const other of item.get('include-group').strings) names.add(other);
   return [...names].flatMap((name) => requirementsAt(cx, table.get(name)));
+}
+
+/** An entry point as setup.py and setup.cfg write it: `name = module:function`. */
+const ENTRY_POINT = /(?<![\w.-])([\w.-]+) *= *[\w.]+:[\w.]+/g;
+
+/** The names of the programs that installing the project provides. */
+export function programsOf(cx: Context): string[] {
+  const file = pyproject(cx);
+  const tables = [
+    file.get('project', 'scripts'),
+    file.get('project', 'gui-scripts'),
+    file.get('tool', 'poetry', 'scripts'),
+  ];
+  const lists = [
+    settingsIn(cx, 'setup.cfg').get('options.entry_points', 'console_scripts').string,
+    /console_scripts([^\]]*)/.exec(readSource(cx, 'setup.py')?.text ?? '')?.[1],
+  ];
+  return [
+    ...tables.flatMap(({ entries }) => entries.map(([name]) => name)),
+    ...Array.from(lists.join('\n').matchAll(ENTRY_POINT), ([, name = '']) => name),
+  ];
 }

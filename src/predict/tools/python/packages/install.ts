@@ -1,9 +1,9 @@
 import type { Context } from '../../../context.ts';
 import { runsFetched } from '../../../fetched.ts';
 import { reportAbsent } from '../../../sources.ts';
-import { buildProject, prepareBackend } from '../build/backends.ts';
-import { changePackages, type Environment, installedIn, pythonVersion } from '../environment.ts';
-import { dependenciesOf, selecting } from './declared.ts';
+import { buildProject, prepareBackend, startBackend } from '../build/backends.ts';
+import { addPrograms, changePackages, type Environment, installedIn, pythonVersion } from '../environment.ts';
+import { dependenciesOf, programsOf, selecting } from './declared.ts';
 import { contact, defaultIndex, type Index } from './indexes.ts';
 import type { Requirement } from './requirements.ts';
 import { mayApply, satisfies } from './versions.ts';
@@ -24,6 +24,7 @@ export interface Installation {
   readonly isComplete?: boolean;
   /** Whether projects are built with the backend that is installed, and not one that is fetched for the purpose. */
   readonly sharesBackend?: boolean;
+  readonly isPip?: boolean;
   /** A dry run, a download or a resolution still builds source packages. */
   readonly leavesEnvironment?: boolean;
 }
@@ -99,6 +100,8 @@ class Installer {
       prepareBackend(project);
     }
     this.#change(project);
+    if (!this.#how.leavesEnvironment) addPrograms(project, this.#how.environment, programsOf(project));
+    if (this.#how.isPip) startBackend(project);
     return buildProject(project, requirement.isEditable ? 'editable' : 'wheel', requirement.extras);
   }
 

@@ -43,6 +43,7 @@ export function installationBy(args: Arguments, cx: Context, environment: Enviro
     upgrades: args.has('-U --upgrade --force-reinstall --reinstall -I --ignore-installed'),
     isComplete: args.has('--no-deps'),
     sharesBackend: args.has('--no-build-isolation'),
+    isPip: args.program.startsWith('pip'),
     leavesEnvironment: args.has('--dry-run'),
   };
 }
@@ -71,7 +72,8 @@ export function listPackages(args: Arguments, cx: Context): void {
 function download(args: Arguments, cx: Context): void {
   const how = installationBy(args, cx, ownEnvironment(args, cx));
   install(cx, wantedBy(args, cx), { ...how, upgrades: true, leavesEnvironment: true });
-  cx.write(`${args.value('-d --dest -w --wheel-dir') ?? '.'}/*.{whl,tar.gz}`);
+  for (const extension of args.program.endsWith('wheel') ? ['whl'] : ['whl', 'tar.gz'])
+    cx.write(`${args.value('-d --dest -w --wheel-dir') ?? '.'}/*.${extension}`);
 }
 
 function configure(args: Arguments, cx: Context): void {

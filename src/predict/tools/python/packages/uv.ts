@@ -104,7 +104,9 @@ export const uv = defineTool({
         for (const path of [manifest, lockfile]) cx.write(path);
     }),
     init: command('--name --description --vcs --build-backend', initialize),
-    venv: command('--prompt', (args, cx) => createEnvironment(cx, args.operands[0] ?? '.venv')),
+    venv: command('--prompt', (args, cx) =>
+      createEnvironment(cx, args.operands[0] ?? '.venv', { seesSystem: args.has('--system-site-packages') }),
+    ),
     build: command(`${PROJECT_OPTIONS} -o --out-dir`, (args, cx) =>
       buildDistributions(
         args,

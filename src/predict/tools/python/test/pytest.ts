@@ -130,6 +130,7 @@ export const pytest = defineTool({
   names: 'pytest py.test pytest-3',
   docs: 'https://docs.pytest.org/en/stable/reference/customize.html',
   ...SYNTAX,
+  sets: 'PYTEST_CURRENT_TEST',
   expand: runPytest,
   given: TESTED,
   examples: pytestExamples(),

@@ -34,7 +34,8 @@ function prepare(args: Arguments, tox: ToxConfig, name: string): Context {
     ...(hasPackage ? [itself] : []),
   ];
   root.write('.tox', { tree: true });
-  ensureEnvironment(root, environment);
+  const isShared = ['system_site_packages', 'sitepackages'].some((key) => isTrue(tox.setting(name, key)));
+  ensureEnvironment(root, environment, { seesSystem: isShared || args.has('--sitepackages') });
   install(root, wanted, { environment, upgrades: args.has('-r --recreate') });
   const variables = lines('set_env')
     .map((line) => line.split(/\s*=\s*(.*)/s, 2))
