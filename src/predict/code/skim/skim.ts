@@ -169,7 +169,11 @@ export class Skim {
     const group = tokens[cursor.at + Number(isMacro)];
     if (!group || !(isMacro || is(group, '('))) {
       const constant = unit.constant(path);
-      return constant ? this.#enter(constant, []) : OPAQUE;
+      if (constant) return this.#enter(constant, []);
+      // A function that is assigned or passed on is most likely called.
+      const named = is(group, ':') ? undefined : unit.routine(path);
+      if (named) this.#enter(named, []);
+      return OPAQUE;
     }
     cursor.at += isMacro ? 2 : 1;
     return this.#call(cursor, token, path, this.#list(group, cursor));

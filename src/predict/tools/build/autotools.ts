@@ -90,7 +90,7 @@ dnl LT_INIT
 AC_CONFIG_HEADERS([config.h])
 AC_CONFIG_FILES([Makefile x.pc])
 `;
-const EXPANDED = ['write asked', 'write autom4te.cache/'];
+const EXPANDED = ['set LC_ALL', 'write asked', 'write autom4te.cache/'];
 const RECONFIGURED = [...EXPANDED, 'write aclocal.m4', 'write configure', 'write config.h.in', 'write Makefile.in'];
 const GENERATORS = new Map(
   Object.entries({ aclocal, autoconf, autoheader, automake, libtoolize, glibtoolize: libtoolize, autoreconf }),
@@ -102,9 +102,11 @@ export const autotools = defineTool({
   docs: 'https://www.gnu.org/software/autoconf/manual/autoconf.html#autoreconf-Invocation',
   values: '-I --include -B -W --warnings -o --output',
   output: 'plain',
+  sets: 'LC_ALL=C',
   expand(args, cx) {
     const generator = GENERATORS.get(args.program.replace(/-.*/, ''));
     if (!generator || onlyDescribesItself(args) || args.has('-n --dry-run --print-ac-dir --print-libdir')) return;
+    if (generator !== libtoolize) cx.exec('autom4te');
     const directories = generator === autoreconf && args.operands.length > 0 ? args.operands : ['.'];
     for (const directory of directories) generate(generator, args, cx.in(directory.replace(/configure\.\w+$/, '.')));
   },

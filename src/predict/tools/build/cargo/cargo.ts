@@ -77,8 +77,8 @@ export const cargo = defineTool({
     { run: 'cargo fmt --all', finds: ['write **/*.rs'] },
     { run: 'cargo fmt --check; cargo fmt -- --check; cargo tree; cargo --version; cargo install --list' },
     { run: 'cargo clean', finds: ['delete target/'] },
-    { run: 'cargo install --path . --root dist', finds: ['write target/', 'write dist/bin/**'] },
-    { run: 'cargo install tool', finds: [...FETCHES, 'write ~/.cargo/bin/**'], asks: true },
+    { run: 'cargo install --path . --root dist', finds: ['write dist/.crates*', 'write target/', 'write dist/bin/**'] },
+    { run: 'cargo install tool', finds: ['write ~/.cargo/.crates*', ...FETCHES, 'write ~/.cargo/bin/**'], asks: true },
     { run: 'cargo publish', finds: [...REGISTRY, 'write target/', 'publish crates.io'], asks: true },
     { run: 'cargo publish --dry-run', finds: [...REGISTRY, 'write target/'] },
     {

@@ -60,6 +60,8 @@ const format: Step = (args, cx, project) => {
   if (!args.words.some((word) => /^--(check|version|emit(=stdout)?)$/.test(word))) rewriteSources(args, cx, project);
 };
 
+const lint: Step = (_, cx) => cx.exec('clippy-driver');
+
 const fixIfAsked: Step = (args, cx, project) => {
   if (args.has('--fix')) rewriteSources(args, cx, project);
 };
@@ -93,8 +95,10 @@ function changeRegistry(args: Arguments, cx: Context): void {
   cx.connect(args.value('--index') ?? index ?? PLAIN, { traits: ['publish'] });
 }
 
-const installed = (args: Arguments, cx: Context): string =>
-  `${args.value('--root') ?? cx.env('CARGO_INSTALL_ROOT') ?? cargoHome(cx)}/bin/${PLAIN}`;
+const installRoot = (args: Arguments, cx: Context): string =>
+  args.value('--root') ?? cx.env('CARGO_INSTALL_ROOT') ?? cargoHome(cx);
+
+const installed = (args: Arguments, cx: Context): string => `${installRoot(args, cx)}/bin/${PLAIN}`;
 
 function install(args: Arguments, cx: Context): void {
   if (args.has('--list -h --help')) return;
@@ -103,6 +107,7 @@ function install(args: Arguments, cx: Context): void {
   if (args.has('--path')) inProject(compile).expand?.(args, cx);
   else if (useRegistry(args, cx) || !isOffline(args, cx)) runFetched(cx);
   cx.write(installed(args, cx));
+  if (!args.has('--no-track')) cx.write(`${installRoot(args, cx)}/.crates*`);
 }
 
 function create({ operands: [directory = '.'] }: Arguments, cx: Context): void {
@@ -114,7 +119,7 @@ export const COMMANDS: Readonly<Record<string, Rule>> = {
   'test t nextest': inProject(compile, execute, test),
   'run r': { ...inProject(compile, execute, runProgram), stopsAtOperand: true },
   bench: inProject(compile, execute),
-  clippy: inProject(compile, fixIfAsked),
+  clippy: { ...inProject(lint, compile, fixIfAsked), sets: 'CLIPPY_ARGS RUSTC_WORKSPACE_WRAPPER' },
   fix: inProject(compile, rewriteSources),
   fmt: inProject(format),
   'fetch tree metadata': inProject(settle),
