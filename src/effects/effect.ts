@@ -49,6 +49,8 @@ export type Trait =
   | 'default-registry'
   /** The host is one of the project's git remotes, or their forge being read. */
   | 'own-remote'
+  /** Sends data or makes an everyday change, which a Yes to a read of the same host does not cover. */
+  | 'sends'
   | 'push'
   | 'force-push'
   /** Releases or deploys something, or changes a remote system. */

@@ -59,7 +59,7 @@ export function termsMaker({ places, sources, worktrees, hosts }: Setting): (eff
     return grounds.filter(({ file }, index) => index === via.length - 1 || !TEST_FILE.test(file));
   }
 
-  return ({ class: kind, op, target, match, traits = [], note, concern, via, alsoVia = [] }) => {
+  return ({ class: kind, op, target, match, traits = [], concern, via, alsoVia = [] }) => {
     const chains = [via, ...alsoVia];
     const remembered = chains.some(isTyped) ? REMEMBERED_IF_TYPED : REMEMBERED;
     if (!concern || !remembered.includes(concern) || target.includes('*')) return undefined;
@@ -68,9 +68,7 @@ export function termsMaker({ places, sources, worktrees, hosts }: Setting): (eff
     const beside = concern === 'secret' ? hosts.map((host): Ground => ({ file: '', part: host, digest: 'host' })) : [];
     const grounds = new Map([...chains.flatMap(groundsOf), ...beside].map((ground) => [keyOf(ground), ground]));
     const name = (kind === 'file' ? nameOf(target) : target) + (match === 'tree' ? '/' : '');
-    // A Yes to a card that said `only reads` is no Yes to a change on the same host.
-    const manner = [concern, ...traits, ...(note === 'only reads' ? [note] : [])];
-    const topic = `${op} ${name} (${[...new Set(manner)].join(', ')})`;
+    const topic = `${op} ${name} (${[...new Set([concern, ...traits])].join(', ')})`;
     return { topic, grounds: [...grounds.values()] };
   };
 }

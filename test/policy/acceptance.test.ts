@@ -230,6 +230,9 @@ test('a clock that is set back voids it', async () => {
 test.each([
   ['gh issue list -R x/y', 'gh api repos/x/z', 'gh pr create --fill'],
   ['gh api repos/x/y', 'gh pr view 1 -R x/y', 'gh issue comment 1 -R x/y -b hello'],
+  ['gh api repos/x/y', 'gh pr list -R x/y', 'gh pr list -R x/y && gh pr create --fill'],
+  ['curl api.example', 'curl -s api.example/a', 'curl -d @notes api.example'],
+  ['curl api.example', 'wget -O- api.example', 'curl api.example; wget -O- --post-file notes api.example'],
 ])('a Yes to `%s` covers `%s`, and not `%s`', async (read, alike, change) => {
   const { routeOf } = await accepted(PROJECT, read);
   expect([await routeOf(alike), await routeOf(change)]).toEqual(['pass', 'ask']);

@@ -21,5 +21,6 @@ export function upload(cx: Context, path: string): void {
 export function connectOrRead(cx: Context, url: string, { isRead }: { isRead: boolean }): void {
   if (/^file:/i.test(url)) cx.print(cx.text(url.replace(/^file:(\/\/[^/]*)?/i, '')));
   else if (isRead && REGISTRIES.has(hostOf(url) ?? '')) cx.connect(url, { traits: ['default-registry'] });
-  else cx.connect(url, isRead && isOwnForge(cx, url) ? { traits: ['own-remote'] } : {});
+  else if (!isRead) cx.connect(url, { traits: ['sends'] });
+  else cx.connect(url, isOwnForge(cx, url) ? { traits: ['own-remote'] } : {});
 }

@@ -11,6 +11,6 @@ export const destroys = (what: string): Remarks => ({ traits: ['destroy'], note:
 /** Connects to a service. A change to one on this machine, such as a local cluster, publishes nothing. */
 export function useService(cx: Context, address: string, use: Use, what: string): void {
   const isPublished = use === 'publish' && !isLoopback(hostOf(address) ?? '');
-  const traits: Trait[] = isPublished ? ['publish'] : [];
+  const traits: Trait[] = isPublished ? ['publish'] : use === 'read' ? [] : ['sends'];
   cx.connect(address, use === 'destroy' ? destroys(what) : { traits, note: use === 'read' ? 'only reads' : what });
 }
