@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { ActionableError } from '../errors.ts';
 import type { Action, Prepared } from '../gate/action.ts';
 import { build } from '../record/build.ts';
-import { redactor } from '../record/redact.ts';
+import { redactor, secretsGivenIn } from '../record/redact.ts';
 import { findPlaces } from '../snapshot/places.ts';
 import { changedFiles } from '../snapshot/recheck.ts';
 import { Snapshot } from '../snapshot/snapshot.ts';
@@ -50,7 +50,7 @@ async function predictAfresh(
   const places = findPlaces(snapshot, input.sessionDirectory ? realDirectory(snapshot, input.sessionDirectory) : cwd);
   const { secrets: stated, ...found } = predict(input.command, { snapshot, places, cwd, deadlineMs: input.deadlineMs });
   const facts = { places, ...found, sources: snapshot.sources() };
-  const secrets = [...stated, ...snapshot.secrets()];
+  const secrets = [...stated, ...secretsGivenIn(input.command), ...snapshot.secrets()];
   const wasSlow = Date.now() - startedAt >= (input.cache?.slowerThanMs ?? 0);
   // A hit could not recover secrets that only following the command brought to light.
   if (cache && wasSlow && stated.length === 0 && isFitToKeep(facts, secrets)) cache.keep(facts, snapshot);
@@ -68,7 +68,7 @@ export const shellAction: Action<ShellInput> = {
     const cwd = realDirectory(snapshot, input.cwd);
     const invocation = { summary: command, requested: { command, cwd: input.cwd }, resolved: { cwd } };
     const known = cache?.find(snapshot);
-    if (known) return { invocation, ...known, secrets: snapshot.secrets() };
+    if (known) return { invocation, ...known, secrets: [...secretsGivenIn(command), ...snapshot.secrets()] };
     return { invocation, ...(await predictAfresh(input, key, cache)) };
   },
 

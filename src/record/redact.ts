@@ -75,6 +75,12 @@ function* secretsIn(text: string): Generator<{ value: string; end: number }> {
   }
 }
 
+/** The credentials that a text gives away, if they are distinctive enough to strike wherever else they turn up. */
+export function secretsGivenIn(text: string): string[] {
+  const values = [...secretsIn(text)].map(({ value }) => value.replace(/^\\?["']|["']$/g, ''));
+  return values.filter((value) => /\d/.test(value) || value.length >= 12);
+}
+
 /** Past this size a file has too much else in it for its digest to confirm a guess, and searching it is slow. */
 const LARGEST_GUESSABLE = 4096;
 

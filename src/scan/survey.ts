@@ -2,6 +2,7 @@ import { basename, dirname, relative } from 'node:path';
 import { shellAction } from '../actions/shell.ts';
 import type { Effect } from '../effects/effect.ts';
 import type { Unknown, UnknownCode } from '../effects/unknown.ts';
+import { ActionableError } from '../errors.ts';
 import type { Prepared } from '../gate/action.ts';
 import { draft } from '../gate/draft.ts';
 import { follow, type Prediction, type Setting } from '../predict/predict.ts';
@@ -52,7 +53,7 @@ function followFile(path: string, setting: Setting): Followed[] {
 }
 
 /** The gate judges and redacts an entry as it would a request. Nothing that was approved or granted counts. */
-async function judged(followed: Followed, { places }: Setting, secrets: readonly string[], key: Uint8Array) {
+async function judged(followed: Followed, { places, snapshot }: Setting, secrets: readonly string[], key: Uint8Array) {
   const { prediction, ...entry } = followed;
   const prepared: Prepared = {
     ...prediction,
@@ -63,8 +64,10 @@ async function judged(followed: Followed, { places }: Setting, secrets: readonly
   };
   const action = { ...shellAction, prepare: () => prepared };
   const boundary = (): Boundary => ({ confined: false, recheck: { skipped: 'nothing is run' } });
-  const request = { action, input: undefined, requester: { host: 'cli' }, boundary };
-  const { invocation, effects, unknowns } = await draft(request, key, Date.now());
+  const request = { action, input: undefined, requester: { host: 'cli' }, boundary, env: snapshot.environment };
+  const { invocation, effects, unknowns, policy } = await draft(request, key, Date.now());
+  const [fault] = policy.faults ?? [];
+  if (fault) throw new ActionableError({ code: 'USAGE', message: fault, nextStep: 'mend the file, then scan again' });
   return { ...entry, name: invocation.summary, effects, unknowns };
 }
 

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { whyNotRewrite } from '../../src/hosts/claude/deny-rules.ts';
 import { createMachine } from './rig/machine.ts';
@@ -12,6 +13,9 @@ function objection(command, { files = {}, args = [], env = () => ({}), directory
   const machine = createMachine(files);
   const host = spawn('/bin/sh', ['-c', 'read line', 'host', ...args]);
   onTestFinished(() => void host.kill());
+  // For a moment after it starts, a process's command line reads as empty.
+  const listing = `/proc/${host.pid}/cmdline`;
+  while (existsSync(listing) && !readFileSync(listing, 'utf8').includes('read line'));
   const variables = { ...machine.env, CLAUDE_PID: String(host.pid), ...env(machine) };
   return whyNotRewrite([command], machine.path(directory), variables);
 }

@@ -44,6 +44,12 @@ test('the value of a token-like variable is struck wherever it turns up', async 
   expect(record.invocation.summary).toBe('echo [redacted]');
 });
 
+test('a password is struck from what a script makes of it', async () => {
+  const record = await makeWorld({ 'job.sh': 'touch "/srv/$2"' }).explain('sh job.sh --password hunter2-canary');
+  expect(JSON.stringify(record)).not.toContain('canary');
+  expect(record.effects.at(-1).target).toBe('/srv/[redacted]');
+});
+
 test('a credential is recognised by its format alone', () => {
   expect(redact(`use ghp_${'a'.repeat(36)} here`)).toBe('use [redacted] here');
 });

@@ -213,3 +213,9 @@ test.for([[[]], [['--json']], [['--sarif']]])('law 14: scan %s names a secret wi
   expect(stdout).toContain('API_KEY');
   expect(stdout).not.toContain('hunter2');
 });
+
+test('a broken policy file is an error, and a sound one is applied', async () => {
+  const given = (policy) => ({ 'package.json': { scripts: { a: 'touch out' } }, '.effectbound/policy.json': policy });
+  await expect(notable(given('{ "rules": 1 }'))).rejects.toThrow(/policy.json is broken/);
+  expect(await notable(given({ rules: [] }))).toEqual([]);
+});
