@@ -65,7 +65,7 @@ export type Trait =
   | 'authority'
   /** Changes what effectbound itself allows or sees. */
   | 'gate'
-  /** A tool's own upkeep, known to grant nothing: branch tracking in `.git/config`, a new worktree. */
+  /** A tool's own upkeep, known to grant nothing: branch tracking in `.git/config`, a new worktree, its telemetry. */
   | 'routine'
   /** A temp file or a tool's cache. */
   | 'scratch'

@@ -52,6 +52,7 @@ function fileConcern(finding: Finding, { workspace, repository, home }: Places):
 function connectConcern(finding: Finding): Concern | undefined {
   const isFromProjectCode = finding.via.some(runsCode);
   if (has(finding, 'push') && isFromProjectCode) return 'hidden-push';
+  if (has(finding, 'routine')) return undefined;
   if (has(finding, 'default-registry') || has(finding, 'own-remote') || isLoopback(finding.target)) return undefined;
   return finding.target === '*' && isFromProjectCode ? undefined : 'network';
 }
