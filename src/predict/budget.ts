@@ -64,6 +64,11 @@ export class Budget {
     return this.#steps > this.#generousSteps || this.#isShortOfTime;
   }
 
+  /** Work that is only a sample, such as the rest of a test suite, is left out from here on. */
+  get isNearlyOut(): boolean {
+    return this.#endsAt - Date.now() < this.#deadlineMs / 2;
+  }
+
   #late(): Exhausted {
     return new Exhausted(`following it took over ${this.#deadlineMs} ms`);
   }

@@ -11,9 +11,8 @@ const MAX_SEARCHED = 3000;
 const MAY_REACH_OUT =
   /child_process|execa|subprocess|os\.system|homedir|expanduser|Path\.home|\bHOME\b|\bfetch\(|urlopen|\b(axios|got|requests|httpx|https?|socket|net)\.(get|post|put|request|connect|create_connection)\(/;
 
-/** When not all can be followed, those that start programs, connect or name the home directory go first. */
+/** Not all may be followed, so those that start programs, connect or name the home directory go first. */
 function likeliestFirst(cx: Context, files: readonly string[]): readonly string[] {
-  if (files.length <= MAX_TEST_FILES) return files;
   const likely = new Set<string>();
   for (const path of files.slice(0, MAX_SEARCHED)) {
     if (likely.size === MAX_TEST_FILES) break;

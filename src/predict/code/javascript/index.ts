@@ -18,6 +18,8 @@ export interface RunOptions {
   readonly callsExports?: boolean;
   /** Modules that are loaded first, as `node --require` names them. */
   readonly preload?: readonly string[];
+  /** The files are tests, most telling first. The last are left out rather than run past the deadline. */
+  readonly areTests?: boolean;
 }
 
 const TEST_FILE = /[._-](test|spec)\.\w+$|\/__tests__\/(?!.*setup)/i;
@@ -51,7 +53,11 @@ function isolated(machine: Machine, work: () => void): void {
 /** Follows JavaScript or TypeScript files and their local imports. The files share one module cache. */
 export function runJavaScript(cx: Context, paths: readonly string[], options: RunOptions = {}): void {
   const machine = start(cx, options);
-  for (const path of paths) {
+  for (const [index, path] of paths.entries()) {
+    if (options.areTests && index > 0 && cx.analysis.budget.isNearlyOut) {
+      cx.unknown('BUDGET', `${paths.length - index} test files were not followed in time`, false);
+      return;
+    }
     const run = (): void => {
       const exports = machine.loader.enter(path, { isMain: !options.callsExports });
       if (options.callsExports) machine.caller.callBack(exports, outside(cx));
