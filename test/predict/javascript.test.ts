@@ -82,7 +82,7 @@ cases('programs', [
   ['process.env.N = "a"; cp.execSync("touch $N")', ['set N', 'write a']],
   ['save(cp.execSync("echo a").toString().trim())', ['write a']],
   ['cp.spawn("sh").stdin.end("touch a")', ['write a']],
-  ['cp.fork("./lib.js")', API, { given: { 'lib.js': CALL } }],
+  ['cp.fork("./lib.js")', [API[0], 'set NODE_CHANNEL_FD', 'asks'], { given: { 'lib.js': CALL } }],
   ['const { $ } = require("zx"); $`touch ${"a b"}`', ['write a b']],
   ['require("execa").execa("touch", ["a"]); require("shelljs").exec("touch b")', ['write a', 'write b']],
   ['cp.execSync(atob("dG91Y2ggYQ=="))', ['unknown DECODED_CODE', 'asks']],
@@ -320,3 +320,11 @@ test('an installed tool may look for updates, but not send to the registry', asy
   expect(await start('{}')).not.toContain('asks');
   expect(await start(`{ method: 'PUT' }`)).toContain('asks');
 });
+
+cases('servers in tests', [
+  [`it('a', function () { this.server.listen(0); })`, ['listen 0.0.0.0:*']],
+  [`require('some-framework')().listen({ port: 8080 })`, ['listen 0.0.0.0:8080']],
+  [`require('history').createHistory().listen(() => save('moved'))`, ['write moved']],
+  [`require('@hapi/hapi').server({ port: 3000, host: 'localhost' }).start()`, ['listen localhost:3000']],
+  [`require('chai').request(app).get('/')`, ['listen 127.0.0.1:*']],
+]);

@@ -92,6 +92,8 @@ function runNode(args: Arguments, outer: Context): void {
 
   if (args.has('--inspect --inspect-brk --inspect-wait')) cx.listen('127.0.0.1:9229');
   if (args.has('-v --version -h --help --v8-options -c --check')) return;
+  if (args.program === 'node' && args.has('--watch'))
+    cx.effect({ class: 'env', op: 'set' }, 'WATCH_REPORT_DEPENDENCIES');
   if (script !== undefined) runPackageScript(cx, script, args.operands);
   else if (args.has('--test')) runTestRunner(args, cx, preload);
   else if (code !== undefined) inline(code, args.operands);
@@ -115,6 +117,7 @@ export const node = defineTool({
     { run: 'node ping.js', ...PINGS },
     { run: 'node --no-warnings ping', ...PINGS },
     { run: 'node .', given: { 'package.json': { main: 'ping.js' } }, ...PINGS },
+    { run: 'node --watch save.js a', finds: ['set WATCH_REPORT_DEPENDENCIES', 'write a', OWN] },
     { run: 'node --check ping.js' },
     { run: 'node --version' },
     { run: 'node missing.js', finds: ['unknown ABSENT'] },

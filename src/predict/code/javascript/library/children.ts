@@ -114,7 +114,10 @@ export const CHILDREN: Models = {
   'child_process.exec{,Sync} execa.{execaCommand,execaCommandSync,command,commandSync}': shellText(false),
   'shelljs.exec': shellText(true),
   'child_process.{spawn,execFile}{,Sync} cross-spawn{,.spawn,.sync} tinyexec.{x,exec} nano-spawn': program(),
-  'child_process.fork execa.{execaNode,node}': program(['node']),
+  'child_process.fork execa.{execaNode,node}'(call) {
+    call.cx.effect({ class: 'env', op: 'set' }, 'NODE_CHANNEL_FD');
+    return program(['node'])(call);
+  },
   'execa{,.execa,.execaSync,.sync,.$,.$.sync} $ $.sync': taggable(program()),
   'shelljs.{rm,cp,mv,mkdir,touch,chmod,ln,cat}': imitation,
   'process.kill'(call) {

@@ -11,7 +11,7 @@ import { EVALUATION, LOADING } from './evaluation.ts';
 import { FILES, LOOKS } from './files.ts';
 import { LANGUAGE } from './language.ts';
 import type { Call, Model } from './model.ts';
-import { NETWORK, SERVERS } from './network.ts';
+import { listenOnPort, NETWORK, SERVERS } from './network.ts';
 import { OBJECTS } from './objects.ts';
 import { PATHS } from './paths.ts';
 import { OUTPUT, PROCESS, PROPERTIES } from './process.ts';
@@ -109,6 +109,7 @@ export function callExternal(callee: External, call: Call): Value {
     machine.effects++;
     return effect(call);
   }
-  if (!machine.isQuiet && !callTestFunction(name, call)) call.unfollowed();
+  if (name.endsWith('.listen') && !isFake) listenOnPort(call);
+  else if (!machine.isQuiet && !callTestFunction(name, call)) call.unfollowed();
   return new External(`${name}()`.slice(0, MAX_NAME_LENGTH), held);
 }

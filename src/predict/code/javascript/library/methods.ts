@@ -3,6 +3,7 @@ import { Bag, External, List, listOf, Native, textOf, type Value } from '../../v
 import { Closure } from '../closure.ts';
 import { callOnList } from './lists.ts';
 import type { Call, Model } from './model.ts';
+import { listenOnPort } from './network.ts';
 import { callOnText, testRegExp } from './strings.ts';
 
 const ON_FUNCTIONS: Readonly<Record<string, Model>> = {
@@ -44,6 +45,7 @@ export function callBuiltInMethod(method: string, call: Call): { result: Value }
   const shared =
     from(ON_PROMISES) ?? (self instanceof Closure || self instanceof External ? from(ON_FUNCTIONS) : undefined);
   if (shared) return shared;
+  if (typeof self === 'string' && method === 'listen') return { result: listenOnPort(call) };
   if (typeof self === 'string') return { result: callOnText(self, method, call) };
   if (self instanceof List) return { result: callOnList(self, method, call) };
   if (self instanceof RegExp) return { result: method === 'test' ? testRegExp(self, call.args[0]) : OPAQUE };

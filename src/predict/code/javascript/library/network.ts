@@ -83,14 +83,23 @@ const client =
   (call) =>
     new External(name, baseIn(call.args[0]) ?? call.callee?.held);
 
-function listen(call: Call): Value {
-  const [first, second] = call.args;
+function listenAt(call: Call, first: Value, second?: Value): Value {
   const port = isPlainObject(first) ? first.own('port') : first;
   const host = optionOf(first, 'host') ?? (typeof second === 'string' ? second : '0.0.0.0');
   const isSocketFile = typeof port === 'string' && port.includes('/');
   if (!isSocketFile) for (const address of withPort(host, port || PLAIN)) call.cx.listen(address);
   call.callBack();
   return call.self ?? OPAQUE;
+}
+
+const listen = (call: Call): Value => listenAt(call, call.args[0], call.args[1]);
+
+/** Whatever has a `listen` that is given a port is a server, even if we cannot tell what made it. */
+export function listenOnPort(call: Call): Value {
+  const [first] = call.args;
+  const isPort = optionsOf(optionOf(first, 'port') ?? first).some((port) => typeof port === 'number');
+  if (call.machine.isQuiet) return OPAQUE;
+  return isPort ? listen(call) : call.unfollowed();
 }
 
 function listenOnLoopback(call: Call): Value {
@@ -101,7 +110,8 @@ function listenOnLoopback(call: Call): Value {
 
 /** Servers are made in many ways, and all of them end in `listen`. */
 export const SERVERS = {
-  pattern: /^(https?|http2|net|tls|express|fastify|koa|connect|polka|restify|@nestjs\/core)\b.*\.listen$/,
+  pattern:
+    /^(https?|http2|net|tls|express|fastify|koa|connect|polka|restify|restana|micro|socket\.io|@tinyhttp\/app|@nestjs\/\w+)\b.*\.listen$/,
   call: listen,
 };
 
@@ -117,5 +127,9 @@ export const NETWORK: Models = {
   'dgram.createSocket().{send,connect}': datagram,
   'dgram.createSocket().bind ws.{Server,WebSocketServer} {Deno,Bun}.serve': (call) =>
     optionOf(call.args[0], 'server') || optionOf(call.args[0], 'noServer') ? call.unfollowed() : listen(call),
-  'supertest{,.agent}': listenOnLoopback,
+  'supertest{,.agent} chai.request{,.agent,.execute} chai-http.request.execute get-port {test,async}-listen{,.listen} create-test-server':
+    listenOnLoopback,
+  '{hapi,@hapi/hapi}.{server,Server}': ({ callee, args }) => new External(`${callee?.name}()`, args[0]),
+  '{hapi,@hapi/hapi}.{server,Server}().start': (call) => listenAt(call, call.callee?.held),
+  '@hono/node-server.serve': listen,
 };

@@ -1,6 +1,10 @@
+import { applyRule } from '../../apply.ts';
 import { defineTool, type Rule } from '../../define.ts';
+import { eslint } from '../lint/linters.ts';
 import { unmodelled } from '../options.ts';
 import { loadDotenvFiles, type Output, openProject } from '../project.ts';
+import { reportUsage } from '../telemetry.ts';
+import { startWorkers } from '../test/files.ts';
 import { loadStyleSettings } from './styles.ts';
 
 interface Task {
@@ -29,24 +33,53 @@ const task = (name: string, { outputs, port, host = 'localhost' }: Task): Rule =
   },
 });
 
-const NEXT = [
-  { key: 'distDir', fallback: '.next' },
-  { fallback: 'next-env.d.ts', isFile: true },
-];
+const TELEMETRY = {
+  host: 'telemetry.nextjs.org',
+  variables: ['NEXT_TELEMETRY_DISABLED'],
+  file: 'nextjs-nodejs/config.json',
+  key: ['telemetry', 'enabled'],
+};
+
+const compiling = (serving: Task = {}): Rule => ({
+  expand(args, cx) {
+    const outputs = [{ key: 'distDir', fallback: '.next' }];
+    const types = cx.in(args.operands[0] ?? '.').isFile('tsconfig.json')
+      ? [{ fallback: 'next-env.d.ts', isFile: true }]
+      : [];
+    const worker = startWorkers(cx, { NODE_ENV: serving.port ? 'development' : 'production' });
+    task('next', { ...serving, outputs: [...outputs, ...types] }).expand?.(args, worker);
+    if (!args.program.endsWith(' typegen')) reportUsage(cx, TELEMETRY);
+  },
+});
+
+const BUILT = ['write .next/', 'set NODE_ENV', 'unknown PROJECT_CODE'];
 
 export const next = defineTool({
   ...SYNTAX,
   names: 'next',
   docs: 'https://nextjs.org/docs/app/api-reference/cli/next',
   commands: {
-    dev: task('next', { outputs: NEXT, port: '3000', host: '0.0.0.0' }),
-    'build typegen': task('next', { outputs: NEXT }),
+    dev: compiling({ port: '3000', host: '0.0.0.0' }),
+    'build typegen': compiling(),
     start: task('next', { port: '3000', host: '0.0.0.0' }),
+    lint: { expand: (args, cx) => applyRule(eslint, ['eslint', ...(args.has('--fix') ? ['--fix'] : [])], cx) },
     info: {},
   },
   expand: unmodelled,
   examples: [
-    { run: 'next build', finds: ['write .next/', 'write next-env.d.ts', 'unknown PROJECT_CODE'] },
+    { run: 'next build', finds: [...BUILT, 'connect telemetry.nextjs.org'] },
+    {
+      run: 'next build',
+      env: { NEXT_TELEMETRY_DISABLED: '1' },
+      given: { 'tsconfig.json': {} },
+      finds: [...BUILT, 'write next-env.d.ts'],
+    },
+    {
+      run: 'next build',
+      given: { '~/.config/nextjs-nodejs/config.json': { telemetry: { enabled: false } } },
+      finds: BUILT,
+    },
+    { run: 'next lint --fix', finds: ['write ./'] },
     { run: 'PORT=4000 next start', finds: ['set PORT', 'listen 0.0.0.0:4000', 'unknown PROJECT_CODE'] },
     { run: 'next upgrade', finds: ['unknown UNMODELLED'] },
   ],

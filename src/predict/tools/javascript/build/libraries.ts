@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
 import { defineTool } from '../../define.ts';
 import { following, loadEmbedded, openProject } from '../project.ts';
+import { startWorkers } from '../test/files.ts';
 import { BABEL } from './transpilers.ts';
+import { bundleSettings, SVELTE_KIT, syncSvelteKit } from './vite.ts';
 
 export const tshy = defineTool({
   names: 'tshy',
@@ -40,27 +42,38 @@ export const microbundle = defineTool({
   expand(args, outer) {
     const project = openProject(outer.in(args.value('--cwd') ?? '.'), args, { files: 'package.json' });
     loadEmbedded(project.cx, BABEL);
+    if (!args.has('--no-compress')) startWorkers(project.cx, { JEST_WORKER_ID: '1' });
     for (const { cx, text } of project.values({ option: '-o --output', key: 'main module', fallback: 'dist' })) {
       cx.write(/\.\w+$/.test(text) ? dirname(text) : text, { tree: true });
     }
   },
-  examples: [{ run: 'microbundle build', given: { 'package.json': { main: 'lib/a.js' } }, finds: ['write lib/'] }],
+  examples: [
+    {
+      run: 'microbundle build',
+      given: { 'package.json': { main: 'lib/a.js' } },
+      finds: ['write lib/', 'set JEST_WORKER_ID'],
+    },
+  ],
 });
-
-const SVELTE = { files: 'svelte.config.*' };
 
 export const svelteKit = defineTool({
   names: 'svelte-kit',
   packages: '@sveltejs/kit',
   docs: 'https://svelte.dev/docs/kit/cli',
-  commands: { sync: { expand: following({ ...SVELTE, outputs: [{ key: 'kit.outDir', fallback: '.svelte-kit' }] }) } },
+  commands: { sync: { expand: following(SVELTE_KIT) } },
   examples: [{ run: 'svelte-kit sync', finds: ['write .svelte-kit/'] }],
 });
 
 export const svelteCheck = defineTool({
   names: 'svelte-check',
   docs: 'https://svelte.dev/docs/cli/sv-check',
-  expand: following(SVELTE),
+  expand(args, cx) {
+    openProject(cx, args, { files: SVELTE_KIT.files });
+    const project = openProject(cx, args, { files: 'vite.config.*' });
+    if (project.config.file.path) startWorkers(cx, { NODE_ENV: 'development' });
+    bundleSettings(project);
+    syncSvelteKit(project);
+  },
   examples: [
     { run: 'svelte-check --tsconfig ./tsconfig.json' },
     {

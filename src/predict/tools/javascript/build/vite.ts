@@ -7,6 +7,8 @@ import { loadDotenvFiles, openProject, type Project } from '../project.ts';
 import { valuesAt } from '../settings.ts';
 import { loadStyleSettings } from './styles.ts';
 
+export const SVELTE_KIT = { files: 'svelte.config.*', outputs: [{ key: 'kit.outDir', fallback: '.svelte-kit' }] };
+
 /** Worktrees often share node_modules through a link, and the cache in it is still only upkeep. */
 export function writeViteCache(project: Project): void {
   if (project.text({ key: 'cacheDir' })) project.write({ key: 'cacheDir' });
@@ -17,6 +19,13 @@ export function writeViteCache(project: Project): void {
 export function bundleSettings({ cx, config }: Project): void {
   const modules = config.file.path && cx.in(dirname(config.file.path)).findUp('node_modules');
   if (modules) cx.makeDirectory(`${modules}/.vite-temp`, { traits: ['routine'] });
+}
+
+const usesSvelteKit = ({ config }: Project): boolean => config.file.text.includes('@sveltejs/kit/vite');
+
+/** SvelteKit's plugin generates its files whenever Vite's configuration is loaded, and builds into the same place. */
+export function syncSvelteKit(project: Project): void {
+  if (usesSvelteKit(project)) openProject(project.root, project.args, SVELTE_KIT);
 }
 
 function open(args: Arguments, cx: Context, mode: string): Project {
@@ -30,6 +39,7 @@ function open(args: Arguments, cx: Context, mode: string): Project {
     args.operands[0] ? cx.path(args.operands[0]) : opened.text({ key: 'root' }),
   );
   bundleSettings(project);
+  syncSvelteKit(project);
   loadDotenvFiles(project.root, args.value('-m --mode') ?? mode);
   loadStyleSettings(project.root);
   return project;
@@ -56,6 +66,10 @@ function build(args: Arguments, cx: Context): void {
   const project = open(args, cx, 'production');
   const { root, config } = project;
   if (config.get('build', 'write').value === false) return;
+  if (usesSvelteKit(project)) {
+    cx.unknown('INSTALLED_TOOL', 'the SvelteKit adapter');
+    return;
+  }
   const key = 'build.outDir build.rollupOptions.output.dir';
   for (const { cx: via, text } of project.values({ option: '--outDir', key, fallback: 'dist' })) {
     const path = root.path(text);
@@ -91,6 +105,13 @@ export const vite = defineTool({
     },
     { run: 'vite build web --outDir out', given: { 'web/': '' }, finds: ['write web/out/'] },
     { run: 'vite build --help' },
+    {
+      run: 'vite build',
+      given: {
+        'vite.config.js': `import { sveltekit } from '@sveltejs/kit/vite'; export default { plugins: [sveltekit()] };`,
+      },
+      finds: ['write .svelte-kit/', 'unknown PROJECT_CODE', 'unknown INSTALLED_TOOL'],
+    },
     { run: 'vite optimize', given: { node_modules: '-> ~/shared', '~/shared/': '' }, finds: ['write ~/shared/.vite/'] },
     {
       run: 'vite build',

@@ -82,9 +82,11 @@ export const nodemon = defineTool({
     const main = script ?? readConfig(cx, 'package.json')?.get('main').string ?? 'index.js';
     const preloads = args.values('-r --require').flatMap((module) => ['-r', module]);
     if (exec) exec.cx.shell(`${exec.text} "$@"`, { args: ['sh', ...args.operands] });
-    else cx.run([extension === 'ts' ? 'ts-node' : 'node', ...preloads, main, ...args.operands.slice(1)]);
+    else if (extension === 'ts') cx.run(['ts-node', ...preloads, main, ...args.operands.slice(1)]);
+    else cx.withEnv({ NODE_CHANNEL_FD: '3' }).run(['node', ...preloads, main, ...args.operands.slice(1)]);
   },
   examples: [
+    { run: 'nodemon a.js', given: { 'a.js': '' }, finds: ['set NODE_CHANNEL_FD', 'unknown PROJECT_CODE'] },
     { run: 'nodemon -w src --exec touch a', finds: ['write a'] },
     {
       run: 'nodemon',

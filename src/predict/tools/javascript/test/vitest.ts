@@ -3,7 +3,7 @@ import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { findFiles } from '../../test-files.ts';
 import { loadStyleSettings } from '../build/styles.ts';
-import { bundleSettings, writeViteCache } from '../build/vite.ts';
+import { bundleSettings, syncSvelteKit, writeViteCache } from '../build/vite.ts';
 import { openProject, type Project } from '../project.ts';
 import { findSettings, readSettings, valuesAt } from '../settings.ts';
 import { marking, runTests, SCRIPTS, selectFiles, startWorkers, writeSnapshots } from './files.ts';
@@ -34,6 +34,7 @@ const running =
     const cx = outer.in(args.value('-r --root') ?? '.');
     const opened = openProject(cx, args, { files: FILES, option: '-c --config', climbs: true });
     bundleSettings(opened);
+    syncSvelteKit(opened);
     loadStyleSettings(cx);
     const project = opened.within(opened.config, opened.text({ key: 'test.root root' }));
     project.load({ option: '--reporter', key: MODULES });

@@ -1,6 +1,6 @@
 import { readConfig } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
-import { isKnown } from '../../../holes.ts';
+import { isKnown, PLAIN } from '../../../holes.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
 import { APP_BUILT, LIB_BUILT, MONOREPO } from '../examples/given.ts';
@@ -44,8 +44,9 @@ const run: Action = (args, repository, packages) => {
   const { cx } = repository;
   const tasks = tasksFor(packages, list.split(','));
   if (!isKnown(list)) reportComputed(cx, list, 'the name of a script');
-  if (cx.isFile('nx.json')) new NxWorkspace(cx, repository).run(tasks, { extra });
-  else for (const { owner, name } of tasks) runThroughManager(repository, owner, name, extra);
+  const runner = { ...repository, cx: cx.withEnv({ LERNA_PACKAGE_NAME: PLAIN }) };
+  if (cx.isFile('nx.json')) new NxWorkspace(cx, runner).run(tasks, { extra });
+  else for (const { owner, name } of tasks) runThroughManager(runner, owner, name, extra);
 };
 
 const exec: Action = ({ operands }, { cx }, packages) => {
@@ -100,9 +101,12 @@ export const lerna = defineTool({
   },
   given: { ...MONOREPO, 'lerna.json': { version: '1.0.0' } },
   examples: [
-    { run: 'lerna run build --since main', finds: [APP_BUILT, LIB_BUILT] },
-    { run: 'lerna run build --scope @acme/app', finds: [APP_BUILT] },
-    { run: 'lerna run build --scope @acme/app --include-dependencies', finds: [APP_BUILT, LIB_BUILT] },
+    { run: 'lerna run build --since main', finds: [APP_BUILT, LIB_BUILT, 'set LERNA_PACKAGE_NAME'] },
+    { run: 'lerna run build --scope @acme/app', finds: [APP_BUILT, 'set LERNA_PACKAGE_NAME'] },
+    {
+      run: 'lerna run build --scope @acme/app --include-dependencies',
+      finds: [APP_BUILT, LIB_BUILT, 'set LERNA_PACKAGE_NAME'],
+    },
     {
       run: 'lerna exec --ignore lib -- touch built',
       finds: [APP_BUILT, 'set LERNA_PACKAGE_NAME', 'set LERNA_ROOT_PATH'],

@@ -6,6 +6,7 @@ import { isKnown, PLAIN } from '../../../holes.ts';
 import { reportAbsent } from '../../../sources.ts';
 import type { Arguments } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
+import { reportUsage } from '../../javascript/telemetry.ts';
 import { APP_BUILT, LIB_BUILT, MONOREPO } from '../examples/given.ts';
 import { filtered, graphOf } from '../filters.ts';
 import { type Package, packageAt } from '../manifest.ts';
@@ -14,6 +15,12 @@ import { satisfies } from '../spec.ts';
 import { inOrder, type Monorepo, monorepoAt, runThroughManager, type Task, tasksFor } from './monorepo.ts';
 
 const FILES = ['turbo.json', 'turbo.jsonc'];
+const TELEMETRY = {
+  host: 'telemetry.vercel.com',
+  variables: ['TURBO_TELEMETRY_DISABLED', 'DO_NOT_TRACK'],
+  file: 'turborepo/telemetry.json',
+  key: ['telemetry_enabled'],
+};
 
 const configIn = (cx: Context, directory: string): Config | undefined =>
   FILES.map((name) => readConfig(cx, `${directory}/${name}`)).find(Boolean);
@@ -91,13 +98,14 @@ function runTasks(args: Arguments, outer: Context): void {
     runThroughManager(runner, owner, name, words.includes(name) ? args.operands.slice(words.length) : []);
   }
   repository.cx.write(args.value('--cache-dir') ?? config.get('cacheDir').string ?? '.turbo', { tree: true });
+  reportUsage(cx, TELEMETRY);
   const cache = config.get('remoteCache', 'apiUrl');
   if (cache.string) cache.step(cx, 'config').connect(cache.string, { note: 'uploads what the tasks build' });
 }
 
 const APP = [APP_BUILT, 'write packages/app/.turbo/'];
 const LIB = [LIB_BUILT, 'write packages/lib/.turbo/'];
-const ALWAYS = ['write .turbo/', 'set TURBO_HASH'];
+const ALWAYS = ['write .turbo/', 'set TURBO_HASH', 'connect telemetry.vercel.com'];
 
 export const turbo = defineTool({
   names: 'turbo',
