@@ -146,7 +146,8 @@ export const PNPM: Manager = {
     'link ln': link,
     pack: pack(),
     publish: publish('prepublishOnly prepublish prepack prepare postpack'),
-    version,
+    // pnpm hands this to npm, and tells Corepack to allow it.
+    version: (session) => version({ ...session, cx: session.cx.withEnv({ COREPACK_ENABLE_STRICT: '0' }) }),
     pkg: (session) => editManifest(session, session.args.operands),
     'config c': config,
     'get set': configShorthand,

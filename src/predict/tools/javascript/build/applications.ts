@@ -6,7 +6,7 @@ import type { Arguments } from '../../arguments.ts';
 import { defineTool, type Rule } from '../../define.ts';
 import { unmodelled } from '../options.ts';
 import { loadDotenvFiles, openProject, type Project } from '../project.ts';
-import { marking } from '../test/files.ts';
+import { marking, startWorkers } from '../test/files.ts';
 import { jest } from '../test/jest.ts';
 import { loadStyleSettings } from './styles.ts';
 import { compileProject } from './tsc.ts';
@@ -148,7 +148,11 @@ export const reactScripts = defineTool({
     test: {
       expand({ words }, cx) {
         const setup = cx.glob('src/setupTests.{js,ts}').map((path) => `--setupFilesAfterEnv=${path}`);
-        applyRule(jest, ['jest', '--roots=src', ...setup, ...words], cx);
+        applyRule(
+          jest,
+          ['jest', '--roots=src', ...setup, ...words],
+          startWorkers(cx, { NODE_ENV: 'test', BABEL_ENV: 'test' }),
+        );
       },
     },
   },
@@ -159,7 +163,7 @@ export const reactScripts = defineTool({
     {
       run: 'react-scripts test --watchAll=false',
       given: { 'src/a.test.js': marking('one'), 'e2e/b.test.js': marking('two') },
-      finds: ['write one', 'unknown PROJECT_CODE'],
+      finds: ['write one', 'set NODE_ENV', 'set BABEL_ENV', 'unknown PROJECT_CODE'],
     },
   ],
 });

@@ -26,6 +26,11 @@ export function pnpmExamples(): Example[] {
   const builds = [...INSTALLS, ...fetched('native')];
   return [
     {
+      run: 'pnpm version patch --no-git-tag-version',
+      given: { 'package.json': { scripts: { version: 'touch a' } } },
+      finds: ['write a', 'write package.json', 'set COREPACK_ENABLE_STRICT'],
+    },
+    {
       run: 'pnpm test',
       given: { 'package.json': { scripts: HOOKED } },
       finds: ['write before', 'write ran', 'write after'],
