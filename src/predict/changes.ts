@@ -4,7 +4,7 @@ import { isSecretFile } from '../effects/secrets.ts';
 import { grantsAuthority } from '../policy/authority.ts';
 import { ancestors, findRepository } from '../snapshot/places.ts';
 import type { Context } from './context.ts';
-import { carries, isKnown } from './holes.ts';
+import { carries, fill, isKnown } from './holes.ts';
 import { readsSecret } from './reads.ts';
 import { type Remarks, stated } from './remarks.ts';
 import { absolute, isDevice, located, targetOf, withRandomPartsOpen } from './targets.ts';
@@ -77,10 +77,13 @@ function rememberSecrets(cx: Context, content: string): void {
   }
 }
 
+const isPartlyNamed = (path: string): boolean => !isKnown(path) && fill(basename(path), '') !== '';
+
 export function write(cx: Context, path: string, options: WriteOptions): void {
   const { content, append, tree } = options;
   // A path with holes, such as `/tmp/job.$$`, is the same file wherever the same text names it.
-  const real = change(cx, 'write', path, options) ?? (isKnown(cx.path(path)) || tree ? undefined : cx.path(path));
+  const real =
+    change(cx, 'write', path, options) ?? (isPartlyNamed(cx.path(path)) && !tree ? cx.path(path) : undefined);
   if (content && isSecretFile(cx.real(path), cx.places.home)) rememberSecrets(cx, content);
   if (content && !keepsSecrets(cx, path)) cx.disclose(content);
   if (real === undefined) return;

@@ -48,6 +48,15 @@ function runFile(cx: Context, path: string, words: readonly string[]): void {
     return;
   }
   for (const { text } of readCode(cx, path)) {
+    // A script that tries a data file as a program, on a path where a variable is empty, is refused by the system.
+    if (
+      !cx.inRequest &&
+      cx.kind(real) === 'file' &&
+      !files.isWritten(real) &&
+      /\.(?!sh$|bash$)\w+$/.test(real) &&
+      !text.startsWith('#!')
+    )
+      continue;
     const [, interpreter = 'sh', option = ''] = /^#!\s*(\S+)[ \t]*([^\r\n]*)/.exec(text) ?? [];
     // The kernel passes the rest of the line as one word, which `env` then splits.
     cx.run([interpreter, ...namesIn(option), path, ...words]);

@@ -106,6 +106,16 @@ const CASES = {
       finds: ['write t', 'write out/a', 'write *', 'unknown COMPUTED_TARGET'],
     },
   ],
+  'unset variables in scripts': [
+    { ...script('touch "$DESTDIR/srv/a"'), finds: ['write /srv/a'], asks: true },
+    {
+      ...script('[ -z "$DESTDIR" ] && touch b; touch "$DESTDIR/srv/a"'),
+      finds: ['write b', 'write /srv/a'],
+      asks: true,
+    },
+    { ...script('if [ -n "$OUT" ]; then touch "$OUT/a"; fi'), finds: ['write *', 'unknown COMPUTED_TARGET'] },
+    { ...script('[[ -z $OUT ]] && exit 1; touch "$OUT/a"'), finds: ['write *', 'unknown COMPUTED_TARGET'] },
+  ],
   'substitutions that no parser reports': [
     `echo $(( 'a[$(touch a)]' ))`,
     `x='a[$(touch a)]'; echo $((x))`,

@@ -147,6 +147,5 @@ export function runCommand(shell: Shell, command: Command, runBody: RunBody): St
     () => dispatch(shell, argv, variables, runBody),
     argv[0] === 'exec',
   );
-  // A test that rests on a variable being unset may go either way.
-  return shell.guesses === guesses && !command.redirects.some(mayFail) ? status : undefined;
+  return command.redirects.some(mayFail) ? undefined : shell.unlessGuessed(status, guesses);
 }

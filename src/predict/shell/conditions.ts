@@ -100,10 +100,3 @@ export function testExpression(shell: Shell, expression: TestExpression): Status
     }
   }
 }
-
-/** A condition that rests on a variable being unset may go either way. */
-export function unlessGuessed(shell: Shell, decide: () => Status): Status {
-  const since = shell.guesses;
-  const status = decide();
-  return shell.guesses === since ? status : undefined;
-}

@@ -1,6 +1,6 @@
 import { anyOf } from '../holes.ts';
 import { runCommand } from './commands.ts';
-import { combine, not, testExpression, unlessGuessed } from './conditions.ts';
+import { combine, not, testExpression } from './conditions.ts';
 import { runArithmeticFor, runFor, runWhile } from './loops.ts';
 import type { AndOr, Case, CompoundList, Elif, Pipeline, Statement } from './parse.ts';
 import type { Status } from './paths.ts';
@@ -109,8 +109,10 @@ function runNode(shell: Shell, node: Node): Status {
   shell.cx.analysis.budget.spend();
   shell.learn = undefined;
   const status = runByType(shell, node);
-  // Only the status of a lone `cd` says where the shell is.
-  if (node.type !== 'Command' || !/^(cd|pushd)$/.test(node.name?.text ?? '')) shell.learn = undefined;
+  // Only the status of a lone `cd` or test says anything about the shell's state.
+  const isTelling =
+    node.type === 'Command' ? /^(cd|pushd|test|\[)$/.test(node.name?.text ?? '') : node.type === 'TestCommand';
+  if (!isTelling) shell.learn = undefined;
   return status;
 }
 
@@ -120,7 +122,10 @@ function runByType(shell: Shell, node: Node): Status {
     case 'Command':
       return atNode(() => runCommand(shell, node, (body) => runNode(shell, body)));
     case 'TestCommand':
-      return atNode(() => unlessGuessed(shell, () => testExpression(shell, node.expression)));
+      return atNode(() => {
+        const { guesses } = shell;
+        return shell.unlessGuessed(testExpression(shell, node.expression), guesses);
+      });
     case 'ArithmeticCommand':
       return atNode(() => testArithmetic(shell, node.expression));
     case 'Redirected': {

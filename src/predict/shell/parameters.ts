@@ -15,7 +15,7 @@ import { numberIn } from './arithmetic.ts';
 import type { ParameterExpansionPart, ParameterOperation, Word } from './parse.ts';
 import { type Piece, patternOf, regExpSource } from './patterns.ts';
 import { itemsOf } from './scope.ts';
-import { type Shell, STATUS } from './shell.ts';
+import { type Shell, STATUS, SUPPOSING } from './shell.ts';
 
 export type Parameter = Pick<ParameterExpansionPart, 'parameter'> &
   Partial<Pick<ParameterExpansionPart, 'prefix' | 'index' | 'operation'>>;
@@ -123,6 +123,11 @@ function hasValue(shell: Shell, items: readonly string[] | undefined, operator: 
   return text !== '' && shell.paths.pick(EITHER) !== undefined;
 }
 
+function isDoubtful(shell: Shell, name: string): boolean {
+  const { values, guessed } = shell.slotToRestore(name);
+  return values.length > 1 || (guessed === true && shell.slot(SUPPOSING).values.every(Boolean));
+}
+
 export function expandParameter(shell: Shell, part: Parameter, role: Piece['role'], expand: Expand): Piece[] {
   const { prefix, operation } = part;
   const index = part.index && (/^[@*]$/.test(part.index.text) ? part.index.text : textOf(expand(part.index)));
@@ -170,5 +175,5 @@ export function expandParameter(shell: Shell, part: Parameter, role: Piece['role
   if (spread === '*' && role === 'quoted') return [{ text: (items ?? []).join(shell.text('IFS').slice(0, 1)), role }];
   if (spread) return (items ?? []).map((text, position) => ({ text, role, breaks: position > 0 }));
   const text = items?.[0] ?? '';
-  return [{ text, role, doubtful: text === '' && (shell.paths.scope.get(name)?.values.length ?? 0) > 1 }];
+  return [{ text, role, doubtful: text === '' && isDoubtful(shell, name) }];
 }

@@ -15,6 +15,8 @@ const MAX_REENTRY = 2;
 /** The shell's own state lives among its variables, under names that no script can write. */
 export const CWD = ' cwd';
 export const FUNCTIONS = ' functions';
+/** On while the path is one that is only taken if a variable that looks unset is set after all. */
+export const SUPPOSING = ' supposing';
 export const STATUS = ' status';
 
 /** The shell sets these itself, to a name or a number. */
@@ -134,6 +136,15 @@ export class Shell {
           .with({ typed: new Set([name]) })
           .origin(name),
       );
+  }
+
+  /** A status that rests on a variable being unset may go either way. `since` is the count of guesses before the test. */
+  unlessGuessed(status: Status, since: number): Status {
+    if (this.guesses === since || status === undefined) return status;
+    this.learn = (succeeded) => {
+      if (succeeded !== status) this.put(SUPPOSING, 'on');
+    };
+    return undefined;
   }
 
   /** Runs `work` with other input, output or text, and then goes back. */

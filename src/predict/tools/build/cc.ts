@@ -66,7 +66,9 @@ export const cc = defineTool({
     runExtensions(args, cx);
     // Diagnostics quote the source, as preprocessing does.
     const shown = [...inputs, ...args.values('-include')].map((input) => cx.read(input));
-    if (args.has('-E -M -MM')) cx.print(derived(...shown));
+    // A list of headers, which a Makefile then includes, holds no recipe.
+    if (args.has('-M -MM')) cx.print('\n');
+    else if (args.has('-E')) cx.print(derived(...shown));
     produce(cx, ...outputsOf(args, inputs), ...sideFilesOf(args, inputs));
   },
   examples: [
