@@ -52,11 +52,12 @@ function callFunction(
     }
     called.add(call);
   }
+  const placed = script.isPrelude ? { ...script, via: shell.here().frame.via } : script;
   return shell.guarded(body, () =>
     withLocals(shell, variables, () => {
       makeLocal(shell, '@');
       shell.put('@', argv.slice(1));
-      return shell.within({ script }, () => shell.paths.landing('return', () => runBody(body)));
+      return shell.within({ script: placed }, () => shell.paths.landing('return', () => runBody(body)));
     }),
   );
 }

@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { lookUp } from '../environment.ts';
 import { anyOf } from '../holes.ts';
 import { vetCode } from '../sources.ts';
-import { evaluateText, runTraps, sourceFile } from './builtins/code.ts';
+import { evaluateText, runInPlace, runTraps, sourceFile } from './builtins/code.ts';
 import { runStatements } from './flow.ts';
 import { loadScript } from './parse.ts';
 import type { Status } from './paths.ts';
@@ -26,7 +26,7 @@ export function interpret(cx: Context, text: string, options: ShellOptions): voi
     shell.subshell(() => {
       const inherited = lookUp(cx.frame.layer, FUNCTIONS);
       if (inherited) evaluateText(shell, inherited, 'exported functions');
-      if (prelude) evaluateText(shell, prelude, name);
+      if (prelude) runInPlace(shell, { ...loadScript(cx, prelude), isPrelude: true });
       if (startupFile) sourceFile(shell, startupFile);
       runParsed(shell, script.tree);
       const { live } = shell.paths;

@@ -10,6 +10,8 @@ export type * from 'unbash';
 
 /** Shell text, with what is needed to say where each command in it stands. */
 export interface Script {
+  /** It defines a framework's functions, whose effects belong to the line that calls them. */
+  readonly isPrelude?: boolean;
   readonly text: string;
   readonly tree: ParsedScript;
   /** The chain that led to it. */

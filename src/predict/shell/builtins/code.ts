@@ -9,7 +9,7 @@ import type { Shell } from '../shell.ts';
 import { runParsed } from '../substitution.ts';
 import type { Builtins, Call } from './builtin.ts';
 
-const runInPlace = (shell: Shell, script: Script, isComputed?: boolean): Status =>
+export const runInPlace = (shell: Shell, script: Script, isComputed?: boolean): Status =>
   shell.guarded(script.tree, () => shell.within({ script }, () => runParsed(shell, script.tree, isComputed)));
 
 export function evaluateText(shell: Shell, text: string, runner: string): Status {
