@@ -100,6 +100,8 @@ export function runMake(args: Arguments, caller: Context, restarts = 0): void {
     cx.unknown('COMPUTED_CODE', 'makefiles that keep being remade');
   }
   for (const makefile of make.makefiles) reportUnread(make, makefile);
+  const [first] = make.makefiles;
+  if (first?.texts.length === 0 && cx.analysis.files.isWritten(cx.path(first.name))) return;
 
   const { onlyPrints, onlyAsks, touches } = make.options;
   updater.isDry = onlyPrints || onlyAsks || touches;

@@ -1,3 +1,4 @@
+import { outlineOfConfigure } from '../../autoconf/configure.ts';
 import type { Context } from '../../context.ts';
 import { lineFinder } from '../../lines.ts';
 import { readSource, reportAbsent, type SourceFile } from '../../sources.ts';
@@ -34,7 +35,20 @@ const aclocal: Generator = (cx, input, args) => {
   if (directory && args.has('--install')) cx.write(`${directory}/*.m4`);
 };
 
-const autoconf: Generator = (cx, _, args) => produce(cx, args.value('-o --output') ?? 'configure');
+/** A script that is not there yet is outlined from its input, so that the same command can go on to run it. */
+const autoconf: Generator = (cx, input, args) => {
+  const output = args.value('-o --output') ?? 'configure';
+  const lists = {
+    files: argumentsOf(input, 'AC_CONFIG_FILES|AC_OUTPUT'),
+    headers: argumentsOf(input, 'A[CM]_CONFIG_HEADERS?'),
+    commands: [
+      ...(uses(input, 'AM_INIT_AUTOMAKE') ? ['depfiles'] : []),
+      ...(uses(input, 'LT_INIT|A[CM]_PROG_LIBTOOL') ? ['libtool'] : []),
+    ],
+  };
+  if (output === '-' || cx.kind(output)) produce(cx, output);
+  else cx.write(output, { content: outlineOfConfigure(lists, input.text) });
+};
 
 const autoheader: Generator = (cx, input) =>
   produce(cx, ...argumentsOf(input, 'A[CM]_CONFIG_HEADERS?').slice(0, 1).map(templateOf));
@@ -114,6 +128,34 @@ export const autotools = defineTool({
   examples: [
     { run: 'autoreconf', finds: RECONFIGURED },
     { run: 'autoreconf -fi .', finds: [...RECONFIGURED, 'write aux/install-sh', 'write aux/missing'] },
+    {
+      run: 'autoreconf && ./configure && make install',
+      finds: [
+        ...RECONFIGURED,
+        ...[
+          'config.log',
+          'config.status',
+          'Makefile',
+          'x.pc',
+          'config.h',
+          'stamp-h*',
+          '**/.deps/**',
+          '/usr/local/',
+        ].map((path) => `write ${path}`),
+        'unknown PROJECT_CODE',
+        'unknown NOT_ON_DISK',
+      ],
+      asks: true,
+    },
+    {
+      run: 'autoconf; make check',
+      given: { 'Makefile.am': 'SUBDIRS = . src\nTESTS = t\n', 'src/Makefile.am': 'bin_PROGRAMS = \\\n app\n' },
+      finds: [
+        ...EXPANDED,
+        ...['configure', '**/*.log', '**/*.trs', 'src/app', 'src/**/*.o'].map((path) => `write ${path}`),
+        'unknown ABSENT',
+      ],
+    },
     { run: 'autoconf', finds: [...EXPANDED, 'write configure'] },
     { run: 'libtoolize --copy', finds: ['write aux/ltmain.sh'] },
     { run: 'automake-1.16 --version' },

@@ -1,3 +1,4 @@
+import { buildFromAutomake } from '../../autoconf/automake.ts';
 import type { Context } from '../../context.ts';
 import { goalsOf, MAKE_SYNTAX } from '../../make/options.ts';
 import { runMake } from '../../make/run.ts';
@@ -5,10 +6,13 @@ import { environmentListing } from '../../printing.ts';
 import { defineTool } from '../define.ts';
 import { buildTargets, plans } from './cmake/project.ts';
 
-/** A `configure` that this same command generates cannot be read, and neither can the Makefile that it writes. */
-function installUnread(cx: Context): void {
+/** A Makefile cannot be read when this same command generates both it and the `configure` that writes it. */
+function makeUnread(cx: Context, goals: readonly string[]): void {
   if (!cx.analysis.files.isWritten(cx.path(cx.findUp('configure') ?? 'configure'))) return;
-  cx.write('/usr/local', { tree: true, note: 'unless configure is given another prefix' });
+  if (goals.length === 0 || goals.some((goal) => /^(all|check|install.*)$/.test(goal)))
+    buildFromAutomake(cx, goals.includes('check'));
+  if (goals.some((goal) => /^(un)?install/.test(goal)))
+    cx.write('/usr/local', { tree: true, note: 'unless configure is given another prefix' });
 }
 
 export const make = defineTool({
@@ -20,10 +24,11 @@ export const make = defineTool({
     if (args.has('-v --version -h --help')) return;
     if (args.has('-p --print-data-base')) cx.print(environmentListing(cx));
     const here = cx.in(args.value('-C --directory') ?? '.');
-    const isBare = !here.isFile('Makefile') && !args.has('-f --file --makefile -n --dry-run');
+    const hasText = here.isFile('Makefile') && cx.analysis.files.versions(here.real('Makefile')).some(Boolean);
+    const isBare = !hasText && !args.has('-f --file --makefile -n --dry-run');
     if (isBare && plans(cx).has(here.cwd)) buildTargets(here, '.', goalsOf(args));
     else runMake(args, cx);
-    if (isBare && goalsOf(args).some((goal) => /^(un)?install/.test(goal))) installUnread(here);
+    if (isBare) makeUnread(here, goalsOf(args));
   },
   given: {
     Makefile: 'PREFIX = dist\nall:\n\ttouch built\ninstall: all\n\ttouch $(PREFIX)/tool\n',
