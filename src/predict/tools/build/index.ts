@@ -5,7 +5,9 @@ import { binutils } from './binutils.ts';
 import { cargo } from './cargo/cargo.ts';
 import { rustup } from './cargo/rustup.ts';
 import { cc, ccache, cpp } from './cc.ts';
+import { checkers } from './checkers.ts';
 import { cmake } from './cmake/cmake.ts';
+import { cpack } from './cmake/cpack.ts';
 import { ctest } from './cmake/ctest.ts';
 import { generators } from './generators.ts';
 import { go, gofmt } from './go/go.ts';
@@ -28,6 +30,7 @@ export const tools: readonly Tool[] = [
   make,
   cmake,
   ctest,
+  cpack,
   ninja,
   bats,
   cargo,
@@ -54,5 +57,6 @@ export const tools: readonly Tool[] = [
   rspec,
   rubocop,
   ...binutils,
+  ...checkers,
   ...generators,
 ];

@@ -1,6 +1,7 @@
 import { readConfig } from '../../config.ts';
 import type { Context } from '../../context.ts';
 import { runsFetched } from '../../fetched.ts';
+import { PLAIN } from '../../holes.ts';
 import { readCode } from '../../sources.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool } from '../define.ts';
@@ -47,6 +48,7 @@ function setUp(args: Arguments, cx: Context): void {
   prefixes(cx).set(cx.path(build), args.value('--prefix') ?? defined ?? storedPrefix(cx, build));
   for (const { path } of readCode(cx, `${source}/meson.build`)) cx.unknown('PROJECT_CODE', cx.short(path));
   if (args.value('--wrap-mode') !== 'nodownload') downloadWraps(cx.in(source));
+  cx.withEnv({ LC_ALL: 'C' }).exec(cx.env('CC') ?? 'cc');
   cx.write(build, { tree: true });
 }
 
@@ -54,6 +56,7 @@ function compile(args: Arguments, cx: Context): void {
   const build = args.value('-C') ?? '.';
   cx.write(build, { tree: true });
   cx.unknown('PROJECT_CODE', `the build commands in ${cx.short(build)}`);
+  if (args.program === 'meson test' && !args.has('--list')) cx.withEnv({ MALLOC_PERTURB_: PLAIN }).exec(PLAIN);
   if (args.program === 'meson install' && !args.has('-n --dry-run')) installMeson(cx, build, args.value('--destdir'));
 }
 
@@ -71,16 +74,20 @@ export const meson = defineTool({
   expand: setUp,
   given: { 'meson.build': "project('x')\n" },
   examples: [
-    { run: 'meson setup b && meson test -C b', finds: ['write b/', 'unknown PROJECT_CODE'] },
+    {
+      run: 'meson setup b && meson test -C b',
+      finds: ['set LC_ALL', 'set MALLOC_PERTURB_', 'write b/', 'unknown PROJECT_CODE'],
+    },
     { run: 'meson install -C b', finds: ['write b/', 'write /usr/local/', 'unknown PROJECT_CODE'], asks: true },
     {
       run: 'meson setup b --prefix $PWD/dist && ninja -C b install',
-      finds: ['write b/', 'write dist/', 'unknown PROJECT_CODE'],
+      finds: ['set LC_ALL', 'write b/', 'write dist/', 'unknown PROJECT_CODE'],
     },
     {
       run: 'meson setup b',
       given: { 'subprojects/z.wrap': '[wrap-git]\nurl = https://git.example/z\n' },
       finds: [
+        'set LC_ALL',
         'write b/',
         'connect git.example',
         'write subprojects/z/',

@@ -68,6 +68,11 @@ export class Git {
     stepTo(this.top.with({ stdout: nowhere }), setting, 'git-config').shell(text, { args: [setting.key, ...words] });
   }
 
+  /** Some subcommands are shell scripts, whose library exports its own settings. */
+  get scripted(): Context {
+    return this.top.withEnv({ TEXTDOMAIN: 'git' });
+  }
+
   /** Git passes over a hook that is absent or not executable. */
   hook(name: string, words: readonly string[] = [], stdin = ''): void {
     const source = `${this.hooksDirectory}/${name}`;

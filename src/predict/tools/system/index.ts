@@ -13,7 +13,7 @@ import { rm, rmdir } from './files/remove.ts';
 import { touch } from './files/touch.ts';
 import { clipboard, open } from './host/desktop.ts';
 import { effectbound } from './host/effectbound.ts';
-import { date, expr, facts, reference, seq, silent, yes } from './host/facts.ts';
+import { date, expr, facts, man, reference, seq, silent, yes } from './host/facts.ts';
 import { getopt } from './host/getopt.ts';
 import { codesign, defaults, osascript, plutil, security, xattr, xcrun } from './host/macos.ts';
 import { apt, brew, dpkg, pacman } from './host/packages.ts';
@@ -24,6 +24,7 @@ import { find } from './search/find.ts';
 import { grep, rg } from './search/grep.ts';
 import { sed } from './sed/sed.ts';
 import { base64, dos2unix, iconv, openssl, rev, xxd } from './text/encode.ts';
+import { gpg } from './text/gpg.ts';
 import { ed, patch } from './text/patch.ts';
 import { envsubst, jq } from './text/query.ts';
 import { cut, tr } from './text/reshape.ts';
@@ -61,6 +62,7 @@ export const tools: readonly Tool[] = [
   find,
   fuser,
   getopt,
+  gpg,
   grep,
   gzip,
   head,
@@ -72,6 +74,7 @@ export const tools: readonly Tool[] = [
   layouts,
   ln,
   ls,
+  man,
   measures,
   mkdir,
   mkfifo,

@@ -56,7 +56,7 @@ export const examples: readonly Example[] = [
   {
     run: 'cmake -B b && cmake --build b && ctest --test-dir b',
     given: PROJECT,
-    finds: [...BUILT, 'write b/Testing/', 'write smoked'],
+    finds: ['set CTEST_INTERACTIVE_DEBUG_MODE', ...BUILT, 'write b/Testing/', 'write smoked'],
   },
   {
     run: 'cmake --preset dev && cmake --build --preset dev',

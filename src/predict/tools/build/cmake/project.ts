@@ -86,7 +86,8 @@ export function install(cx: Context, build: string, given?: string): void {
 }
 
 export function runTests(cx: Context, build: string, isChosen: (name: string) => boolean = () => true): void {
-  for (const [name, job] of planOf(cx, build).tests) if (isChosen(name)) job(cx);
+  const inner = cx.withEnv({ CTEST_INTERACTIVE_DEBUG_MODE: '1' });
+  for (const [name, job] of planOf(cx, build).tests) if (isChosen(name)) job(inner);
 }
 
 export function buildTargets(cx: Context, build: string, names: readonly string[]): void {

@@ -120,7 +120,7 @@ export const committing: Subcommands = {
     values: `${FILTERS} --subdirectory-filter`,
     expand(args, git) {
       if (args.has('--analyze --dry-run')) return;
-      for (const filter of args.values(FILTERS)) git.top.shell(filter);
+      for (const filter of args.values(FILTERS)) git.scripted.shell(filter);
       git.writeWorkingTree();
       git.store('index objects/ logs/');
       git.store('refs/', { ...DISCARDS, note: 'rewrites all history' });

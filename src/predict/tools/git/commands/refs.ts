@@ -35,7 +35,7 @@ function bisect({ words: [action = 'help', ...command] }: Arguments, git: Git): 
   checkOut(git);
   git.store('HEAD refs/ logs/ BISECT_*');
   git.hook('post-checkout', [PLAIN, PLAIN, '1']);
-  if (action === 'run') git.top.run(command);
+  if (action === 'run') git.scripted.run(command);
 }
 
 export const refs: Subcommands = {

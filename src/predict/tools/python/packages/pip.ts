@@ -100,7 +100,23 @@ export const pip = defineTool({
     config: { commands: { 'set unset edit': { expand: configure } } },
   },
   given: SYNCED,
-  examples: pipExamples(),
+  examples: [
+    ...pipExamples(),
+    {
+      run: '.venv/bin/pip install --no-index .',
+      given: {
+        'pyproject.toml':
+          '[build-system]\nbuild-backend = "flit_core.buildapi"\n[project.scripts]\nmark = "app:main"\n',
+        'setup.cfg': '[options.entry_points]\nconsole_scripts =\n  old-mark = app.cli:main\n',
+      },
+      finds: [
+        'set PEP517_BUILD_BACKEND',
+        'write .venv/bin/mark',
+        'write .venv/bin/old-mark',
+        'write .venv/lib/python3.12/site-packages/',
+      ],
+    },
+  ],
 });
 
 export const pipCompile = defineTool({

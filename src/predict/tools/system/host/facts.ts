@@ -21,9 +21,20 @@ export const silent = defineTool({
 });
 
 export const reference = defineTool({
-  names: 'man info apropos whatis whereis locate mdfind getent dmesg journalctl',
+  names: 'info apropos whatis whereis locate mdfind getent dmesg journalctl',
+  docs: manPage('apropos'),
+  examples: [{ run: 'apropos crontab' }],
+});
+
+export const man = defineTool({
+  names: 'man groff nroff',
   docs: manPage('man'),
-  examples: [{ run: 'man 5 crontab' }],
+  sets: 'GROFF_PATH__',
+  expand(args, cx) {
+    if (!args.has('-w --where --path -k --apropos -f --whatis --version --help')) cx.exec('troff');
+    cx.print(derived(cx.stdin, ...args.operands.map((word) => (cx.isFile(word) ? cx.read(word) : ''))));
+  },
+  examples: [{ run: 'man 5 crontab', finds: ['set GROFF_PATH__'] }, { run: 'man -w ls' }],
 });
 
 export const date = defineTool({
