@@ -10,7 +10,8 @@ const describesItself = (args: Arguments): boolean => args.has('--version -V -h 
 
 /** In a directory only sources change. The pattern covers .py, .pyi and .ipynb. */
 function rewritePython(cx: Context, operands: readonly string[]): void {
-  const sourcesAt = (path: string): string => (cx.kind(path) === 'directory' ? `${path}/${PLAIN}/*.*py*` : path);
+  const sourcesAt = (path: string): string =>
+    path === PLAIN || cx.kind(path) === 'directory' ? `${path}/${PLAIN}/*.*py*` : path;
   rewrite(cx, (operands.length > 0 ? operands : ['.']).map(sourcesAt));
 }
 

@@ -56,6 +56,13 @@ export const STANDARD_MODULES: Readonly<Record<string, Rule>> = {
     },
   },
   'zipfile tarfile': { expand: archive },
+  zipapp: {
+    values: '-o --output -p --python -m --main',
+    expand(args, cx) {
+      const [source] = args.operands;
+      if (source !== undefined && !args.has('--info')) cx.write(args.value('-o --output') ?? `${cx.path(source)}.pyz`);
+    },
+  },
   'base64 tokenize ast dis': { operands: 'read' },
   // Byte code goes to __pycache__, which is a cache.
   'compileall py_compile tabnanny site sysconfig platform calendar uuid this': { output: 'plain' },

@@ -46,6 +46,10 @@ export const cargo = defineTool({
   },
   given: { 'Cargo.toml': MANIFEST, 'Cargo.lock': '' },
   examples: [
+    {
+      run: 'cargo clippy --fix',
+      finds: ['set CLIPPY_ARGS', 'set RUSTC_WORKSPACE_WRAPPER', 'listen 127.0.0.1', 'write **/*.rs', 'write target/'],
+    },
     { run: 'cargo +stable build --release', finds: ['write target/'] },
     { run: 'cargo check', given: { 'build.rs': 'fn main() {}' }, finds: ['write target/', 'unknown PROJECT_CODE'] },
     { run: 'cargo test --target-dir out -- --nocapture', finds: ['write out/', 'unknown PROJECT_CODE'] },

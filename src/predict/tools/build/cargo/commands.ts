@@ -62,8 +62,14 @@ const format: Step = (args, cx, project) => {
 
 const lint: Step = (_, cx) => cx.exec('clippy-driver');
 
+/** Its compilers take turns at a file through a lock server. */
+const fix: Step = (args, cx, project) => {
+  cx.listen('127.0.0.1');
+  rewriteSources(args, cx, project);
+};
+
 const fixIfAsked: Step = (args, cx, project) => {
-  if (args.has('--fix')) rewriteSources(args, cx, project);
+  if (args.has('--fix')) fix(args, cx, project);
 };
 
 const settle: Step = (args, cx, project) => {
@@ -120,7 +126,7 @@ export const COMMANDS: Readonly<Record<string, Rule>> = {
   'run r': { ...inProject(compile, execute, runProgram), stopsAtOperand: true },
   bench: inProject(compile, execute),
   clippy: { ...inProject(lint, compile, fixIfAsked), sets: 'CLIPPY_ARGS RUSTC_WORKSPACE_WRAPPER' },
-  fix: inProject(compile, rewriteSources),
+  fix: inProject(compile, fix),
   fmt: inProject(format),
   'fetch tree metadata': inProject(settle),
   'update generate-lockfile': inProject(update),

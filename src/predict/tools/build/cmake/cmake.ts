@@ -7,6 +7,9 @@ import { examples } from './examples.ts';
 import { Preset } from './presets.ts';
 import { buildTargets, cacheOf, follow, install, plans } from './project.ts';
 
+/** What configuring leaves among the sources, when the build has no directory of its own. */
+const GENERATED = ['CMakeCache.txt', 'CMakeFiles/**', '*.cmake'];
+
 const definedBy = (args: Arguments): [string, string][] =>
   args.values('-D').map((entry) => [entry.replace(/[:=].*/s, ''), entry.slice(entry.indexOf('=') + 1)]);
 
@@ -27,6 +30,8 @@ function configure(args: Arguments, caller: Context): void {
     args.value('--toolchain') ?? preset?.text('toolchainFile') ?? definitions.get('CMAKE_TOOLCHAIN_FILE');
   const files = [...args.values('-C'), ...(toolchain ? [toolchain] : []), `${source}/CMakeLists.txt`];
   plans(cx).set(cx.path(build), follow(cx, files, { source, build, definitions, isLive: true }));
+  const isInSource = cx.path(build) === cx.path(source);
+  if (isInSource) for (const name of GENERATED) cx.write(`${build}/${name}`);
   cx.write(build, { tree: true });
   cx.unknown('PROJECT_CODE', cx.short(`${source}/CMakeLists.txt`));
 }

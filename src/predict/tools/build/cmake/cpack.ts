@@ -25,6 +25,7 @@ export const cpack = defineTool({
       run: 'cpack --config build/CPackConfig.cmake -B out',
       finds: ['set DESTDIR', 'write build/', 'write out/', 'unknown PROJECT_CODE'],
     },
+    { run: 'cmake --build build -t package', finds: ['set DESTDIR', 'write build/', 'unknown PROJECT_CODE'] },
     { run: 'cpack --version' },
   ],
 });

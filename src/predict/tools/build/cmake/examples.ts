@@ -29,6 +29,10 @@ const BUILT = [...CONFIGURED, 'write table.log', 'write b/table.c'];
 
 export const examples: readonly Example[] = [
   { run: 'cmake -S . -B build -DCMAKE_BUILD_TYPE=Release', finds: ['write build/', 'unknown PROJECT_CODE'] },
+  {
+    run: 'cmake .',
+    finds: ['write ./', 'write CMakeCache.txt', 'write CMakeFiles/**', 'write *.cmake', 'unknown PROJECT_CODE'],
+  },
   { run: 'cd out && cmake ..', given: { 'out/': '' }, finds: ['write out/', 'unknown PROJECT_CODE'] },
   { run: 'cmake --build build -j 4', finds: ['write build/', 'unknown PROJECT_CODE'] },
   { run: 'cmake --install b', finds: ['write /usr/local/', 'write b/install_manifest.txt'], asks: true },

@@ -103,6 +103,7 @@ export function buildTargets(cx: Context, build: string, names: readonly string[
     for (const job of targets.get(name)?.jobs ?? []) job(cx);
   }
   if (names.includes('test')) runTests(cx, build);
+  if (names.includes('package')) cx.in(build).run(['cpack']);
   cx.write(build, { tree: true });
   cx.unknown('PROJECT_CODE', `the build commands in ${cx.short(build)}`);
   if (installs) install(cx, build);

@@ -1,5 +1,6 @@
 import type { Config } from '../../../config.ts';
 import type { Context } from '../../../context.ts';
+import { PLAIN } from '../../../holes.ts';
 import { splitWords } from '../../arguments.ts';
 import { defineTool } from '../../define.ts';
 import { firstOf, pyproject, settingsIn } from '../settings.ts';
@@ -54,6 +55,10 @@ export const coverage = defineTool({
       expand: (args, cx) =>
         writeReport(cx, args.program.replace(/.* /, ''), args.value('-d --directory -o'), args.value('--rcfile')),
     },
+    annotate: {
+      values: '-d --directory',
+      expand: (args, cx) => cx.write(`${args.value('-d --directory') ?? PLAIN}/*,cover`),
+    },
     combine: { expand: (args, cx) => recordCoverage(cx, args.value('--rcfile')) },
     erase: { expand: (args, cx) => cx.remove(dataFile(cx, args.value('--rcfile'))) },
   },
@@ -61,6 +66,7 @@ export const coverage = defineTool({
   examples: [
     { run: 'coverage run -m zipfile -c a.zip src', finds: ['write .coverage', 'write a.zip'] },
     { run: 'coverage html; coverage xml', finds: ['write coverage.xml', 'write out/cov/'] },
+    { run: 'coverage annotate -d notes', finds: ['write notes/*,cover'] },
     { run: 'coverage report -m' },
   ],
 });
