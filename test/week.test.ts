@@ -30,7 +30,8 @@ test('a working week is interrupted at most 3% of the time, and what must ask st
       if (step.files) world.put(under(project, step.files));
       if (!step.command) continue;
       calls.push({ ...step, ...(await call(step.command, { project: `../${project}` })) });
-      // No command is run, so the worktree that this one would make is put there.
+      // No command is run, so what this one would leave behind is put there.
+      if (calls.at(-1).card?.includes('telemetry.json')) world.put({ '~/.config/turborepo/telemetry.json': {} });
       if (step.command.startsWith('git worktree add')) {
         world.put({ ...under('shop-search', MONOREPO), ...worktree(world, 'search', 'shop-search') });
       }

@@ -34,7 +34,7 @@ test.each([
   ['network=api.example', 'curl api.example:8443', 'curl a.api.example'],
   ['network=api.example:8443', 'curl api.example:8443', 'curl api.example:22'],
   ['network=*.api.example', 'curl a.api.example', 'curl "$(unheard-of).api.example"'],
-  ['network=registry.npmjs.org', 'curl registry.npmjs.org', 'npm publish'],
+  ['network=registry.npmjs.org', 'curl -d a registry.npmjs.org', 'npm publish'],
   ['publish=registry.npmjs.org', 'npm publish', 'npm publish --registry https://r.example'],
   ['outside=~/out/**', 'rm -rf ~/out/a* ~/out', 'touch ~/out/../a'],
   ['outside=~/out', 'touch ~/out', 'touch ~/out/a'],

@@ -68,6 +68,10 @@ export class Conditionals {
     this.#make = make;
   }
 
+  get isOpen(): boolean {
+    return this.#blocks.length > 0;
+  }
+
   get isSkipping(): boolean {
     return this.#blocks.at(-1)?.isLive === false;
   }

@@ -52,8 +52,10 @@ export class Reader {
     conditionals.openRules = [];
     if (assignment) assign(this.#make, assignment);
     else if (runDirective(this.#make, keyword, operand)) return;
-    else if (raw.startsWith(this.#recipePrefix)) this.#make.malformed('a recipe comes before any target');
-    else conditionals.openRules = readRule(this.#make, raw);
+    else if (!raw.startsWith(this.#recipePrefix)) conditionals.openRules = readRule(this.#make, raw);
+    // An indented `$(error)` is a common slip that goes unnoticed, because its arm is never taken.
+    else if (!conditionals.isOpen || !text.includes('$(error'))
+      this.#make.malformed('a recipe comes before any target');
   }
 
   /** Takes the lines up to the matching `endef`. */

@@ -137,5 +137,11 @@ export const turbo = defineTool({
       finds: ['write linted', ...ALWAYS],
     },
     { run: 'turbo build --dry-run' },
+    {
+      run: 'turbo run build',
+      given: { '~/bin/turbo': '#!node' },
+      finds: [...APP, ...LIB, ...ALWAYS, 'write ~/.config/turborepo/telemetry.json'],
+      asks: true,
+    },
   ],
 });
