@@ -6,6 +6,7 @@ import path from 'node:path';
 import { ENV, SEED, TEMP, WORKSPACE } from './layout.mjs';
 import { serveNames, serveRegistry } from './mocks.mjs';
 
+const DAEMON_GRACE_SECONDS = 5;
 const TIMEOUT_MS = 180_000;
 
 const mount = (...args) => execFileSync('mount', args);
@@ -67,6 +68,17 @@ export function assemble(job, scratch) {
   return { root, layers, mounts };
 }
 
+/** A tracer waits for every descendant. Those that outlive the command, such as an agent, are ended after a grace. */
+function endDaemonsAfter(tracer) {
+  let idleSeconds = 0;
+  const childrenOf = (pid) => fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return setInterval(() => {
+    if (childrenOf(tracer.pid).length > 0 || ++idleSeconds < DAEMON_GRACE_SECONDS) return;
+    // This process is the first of a private process table, so it adopts exactly the command's orphans.
+    for (const pid of childrenOf(process.pid).map(Number)) if (pid !== tracer.pid) process.kill(pid, 'SIGKILL');
+  }, 1000);
+}
+
 /** Runs the job's program in an assembled root. Under a tracer its output all goes to standard error. */
 export async function execute(job, root, tracer) {
   await serveRegistry(job.registry);
@@ -79,10 +91,10 @@ export async function execute(job, root, tracer) {
     ...job.argv,
   ];
   const stdio = ['ignore', tracer ? 2 : 1, 2];
-  const [exit, signal] = await once(
-    spawn(program, args, { stdio, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' }),
-    'exit',
-  );
+  const child = spawn(program, args, { stdio, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' });
+  const watch = tracer && endDaemonsAfter(child);
+  const [exit, signal] = await once(child, 'exit');
+  clearInterval(watch);
   if (exit === null) throw new Error(`the command was ended by ${signal}`);
   return { exit, names };
 }
