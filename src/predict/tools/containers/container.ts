@@ -34,11 +34,9 @@ export function publishPort(cx: Context, mapping: string): void {
 export const registryOf = (image: string): string =>
   /^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1] ?? DEFAULT_REGISTRY;
 
-export const isFromDefaultRegistry = (image: string): boolean => registryOf(image) === DEFAULT_REGISTRY;
-
 /** An image is fetched unless the engine has it already. That is only worth stating for an unusual registry. */
 export function pullImage(cx: Context, image: string): void {
-  if (!isFromDefaultRegistry(image)) cx.connect(registryOf(image), { note: `may pull ${image}` });
+  if (registryOf(image) !== DEFAULT_REGISTRY) cx.connect(registryOf(image), { note: `may pull ${image}` });
 }
 
 /** Fills in `$NAME`, `${NAME}` and `${NAME:-other}`, as Compose files and Dockerfiles both write them. */

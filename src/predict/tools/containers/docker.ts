@@ -3,15 +3,7 @@ import { OPAQUE } from '../../holes.ts';
 import type { Arguments } from '../arguments.ts';
 import { defineTool, type Rule } from '../define.ts';
 import { compose } from './compose.ts';
-import {
-  control,
-  engineOf,
-  isFromDefaultRegistry,
-  lendSsh,
-  registryOf,
-  useEngine,
-  variablesFrom,
-} from './container.ts';
+import { control, engineOf, lendSsh, pullImage, registryOf, useEngine, variablesFrom } from './container.ts';
 import { dockerExamples } from './examples.ts';
 import { buildImage } from './image.ts';
 import { runInside } from './inside.ts';
@@ -91,7 +83,7 @@ const shared: Readonly<Record<string, Rule>> = {
     expand(args, cx) {
       const [image = ''] = args.operands;
       control(args, cx);
-      cx.connect(registryOf(image), isFromDefaultRegistry(image) ? { traits: ['default-registry'] } : {});
+      pullImage(cx, image);
     },
   },
   push: {

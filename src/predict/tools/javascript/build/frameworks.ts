@@ -62,7 +62,17 @@ export const next = defineTool({
     dev: compiling({ port: '3000', host: '0.0.0.0' }),
     'build typegen': compiling(),
     start: task('next', { port: '3000', host: '0.0.0.0' }),
-    lint: { expand: (args, cx) => applyRule(eslint, ['eslint', ...(args.has('--fix') ? ['--fix'] : [])], cx) },
+    lint: {
+      expand(args, cx) {
+        applyRule(
+          eslint,
+          ['eslint', ...(args.has('--fix') ? ['--fix'] : [])],
+          startWorkers(cx, { NODE_ENV: 'production' }),
+        );
+        if (!args.has('--no-cache')) cx.write('.next/cache/eslint', { tree: true });
+        reportUsage(cx, TELEMETRY);
+      },
+    },
     info: {},
   },
   expand: unmodelled,
@@ -79,7 +89,10 @@ export const next = defineTool({
       given: { '~/.config/nextjs-nodejs/config.json': { telemetry: { enabled: false } } },
       finds: BUILT,
     },
-    { run: 'next lint --fix', finds: ['write ./'] },
+    {
+      run: 'next lint --fix',
+      finds: ['connect telemetry.nextjs.org', 'set NODE_ENV', 'write .next/cache/eslint/', 'write ./'],
+    },
     { run: 'PORT=4000 next start', finds: ['set PORT', 'listen 0.0.0.0:4000', 'unknown PROJECT_CODE'] },
     { run: 'next upgrade', finds: ['unknown UNMODELLED'] },
   ],
