@@ -11,7 +11,9 @@ export class TooManyFiles extends Error {}
 export function globMatcher(pattern: string, { dot = false } = {}): (path: string) => boolean {
   if (pattern.length > MAX_PATH) throw new RangeError(`a glob is longer than ${MAX_PATH} characters`);
   const picomatch = require('picomatch/posix') as typeof import('picomatch');
-  return picomatch(pattern, { dot, nonegate: true, posix: true });
+  const matches = picomatch(pattern, { dot, nonegate: true, posix: true });
+  // Given a second argument, such as the index from `filter`, picomatch returns an object, which is always true.
+  return (path) => matches(path);
 }
 
 /** Sorted paths below `directory` that match `pattern`, relative to it. Wildcards skip dot files. */

@@ -205,6 +205,12 @@ const CASES = {
       asks: true,
     },
   ],
+  'globs over files that the command writes': [
+    {
+      run: 'touch a.txt b.md c.txt; for f in *.txt; do touch $f.o; done',
+      finds: ['write a.txt', 'write b.md', 'write c.txt', 'write a.txt.o', 'write c.txt.o'],
+    },
+  ],
   'files with computed names': [
     { run: 'echo touch a > /tmp/job.$$; sh /tmp/job.$$', finds: ['write /tmp/job.*', 'write a'] },
     { run: 'echo touch a > job.$$; ./job.$$', finds: ['write job.*', 'write a'] },
