@@ -70,6 +70,9 @@ export function summary({
     ...phrase('deletes', 'delete', 'path'),
     ...phrase('connects to', 'connect', 'host'),
     ...phrase('listens on', 'listen', 'port'),
+    ...rest
+      .filter(({ op, target }) => op === 'control' && target.startsWith('port '))
+      .map(({ target }) => `publishes ${target}`),
     ...new Set(unknowns.filter(({ blocking }) => !blocking).map(({ code }) => UNKNOWNS[code].summary)),
   ];
 }

@@ -107,7 +107,7 @@ export const standaloneCompose = defineTool({
         'container run docker web',
         'container build docker web',
         'write src/',
-        'listen *:8000',
+        'container control port *:8000',
         'read .env',
       ],
       asks: true,
@@ -131,7 +131,13 @@ export const standaloneCompose = defineTool({
         'deploy/compose.yaml': `services: { a: { image: a, volumes: ["./data:/data"], ports: ["\${PORT}:80"] } }`,
         'ci.env': 'PORT=81\n',
       },
-      finds: ['container run docker compose', 'container run docker a', 'write data/', 'listen *:81', 'read ci.env'],
+      finds: [
+        'container run docker compose',
+        'container run docker a',
+        'write data/',
+        'container control port *:81',
+        'read ci.env',
+      ],
       asks: true,
     },
     {

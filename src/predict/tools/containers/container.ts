@@ -24,10 +24,11 @@ export function lendSsh(cx: Context, engine: string, image: string, setting: str
   for (const path of setting.split('=')[1]?.split(',') ?? []) cx.disclose(cx.read(path));
 }
 
-/** `[[address:]host:]container`. */
+/** `[[address:]host:]container`. The engine listens, not the command, so this is a fact about the container. */
 export function publishPort(cx: Context, mapping: string): void {
   const parts = mapping.replace(/\/\w+$/, '').split(':');
-  cx.listen(`${parts.slice(0, -2).join(':') || '*'}:${parts.at(-2) || '*'}`);
+  const address = `${parts.slice(0, -2).join(':') || '*'}:${parts.at(-2) || '*'}`;
+  cx.effect({ class: 'container', op: 'control' }, `port ${address}`);
 }
 
 /** The registry that an image comes from. */

@@ -14,7 +14,7 @@ function building(
 export const dockerExamples = (): Example[] => [
   {
     run: 'docker run --rm -p 6379:6379 redis:7 --save ""',
-    finds: ['container run docker redis:7', 'listen *:6379'],
+    finds: ['container run docker redis:7', 'container control port *:6379'],
     asks: true,
   },
   {
