@@ -70,7 +70,11 @@ export function readCode(cx: Context, path: string): SourceFile[] {
   }
   const versions = cx.analysis.files.versions(cx.real(path)).filter((version) => version !== undefined);
   if (versions.length > 0) return versions.flatMap((version) => accept(cx, path, version, LIMITS.code));
-  if (cx.analysis.files.isUnsettled(cx.path(path)) && !cx.analysis.files.arrivedAs(cx.path(path))) {
+  const { files } = cx.analysis;
+  const arrived = files.arrivedAs(cx.path(path));
+  // What a tool builds inside an unpacked tree is as unknown as anything else that a tool builds.
+  const isBuilt = !arrived || (files.isWritten(cx.path(path)) && !carries(arrived, 'fetched', 'decoded'));
+  if (isBuilt && files.isUnsettled(cx.path(path))) {
     cx.unknown('NOT_ON_DISK', cx.short(path));
   } else if (path !== '/dev/null') reportAbsent(cx, path);
   return [];

@@ -42,7 +42,7 @@ const VALUE_HERE = new RegExp(VALUE, 'y');
 
 /** `$TOKEN` and `process.env.TOKEN` say where a secret comes from, and are not one. */
 const isReference = (value: string): boolean =>
-  /^["']?([A-Za-z]+ )?(\$[{(]?[A-Za-z_]\w*\}?["']?$|process\.env|os\.(get)?env|\[redacted)/.test(value);
+  /^["']?([A-Za-z]+ )?(\$[{(]?[A-Za-z_]\w*\}?["']?$|\$\$?\(|process\.env|os\.(get)?env|\[redacted)/.test(value);
 
 // Most texts are paths and digests. These cheap tests spare them the patterns above.
 const ISSUED_HINT = /(?:gh.|pat|npm|hf|live|test)_|(?:glpat|pypi|sk|xox.)-|A[KS]IA|AIza|eyJ|PRIVATE KEY/;

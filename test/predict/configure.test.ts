@@ -33,7 +33,7 @@ const explain = (command, own) =>
 test('names what it writes, and passes', async () => {
   const record = await explain('./configure --enable-debug');
   expect([record.route, findsOf(record)]).toEqual(['pass', OUTPUTS.toSorted()]);
-  expect(findsOf(await explain('./configure --help'))).toEqual([]);
+  expect(findsOf(await explain('./configure --help'))).toEqual(['set LC_ALL']);
 });
 
 test('a later make reads the Makefile that it will have made', async () => {

@@ -57,6 +57,7 @@ test('a credential is recognised by its format alone', () => {
 test.each([
   'curl -H "Authorization: Bearer $API_TOKEN" localhost',
   'API_TOKEN=$OTHER npm test',
+  'docker run --user $(id -u):$(id -g) alpine',
   'docker run -u 1000:1000 -p 80:80 alpine',
   'git commit --author="A <a@mail.example>" -m "Fix the tokenizer"',
   'TOKEN_FILE=/run/token sort --key=2 passwords.txt',

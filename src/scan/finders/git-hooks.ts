@@ -68,7 +68,7 @@ const lefthook: Finder = {
   files: /^\/\.?lefthook(-local)?\.(ya?ml|toml|json)$/,
   entries: (cx, path) =>
     (readConfig(cx, path)?.entries ?? []).flatMap(([name, { line }]) =>
-      hookEntry(name, typed(cx, ['lefthook', 'run', name], { line })),
+      hookEntry(name, typed(cx, ['lefthook', 'run', '--no-auto-install', name], { line })),
     ),
 };
 

@@ -19,6 +19,7 @@ function runJob(outer: Context, job: Config, hook: string, words: readonly strin
       .replace(/\{(\d)\}/g, (_, position) => (position === '0' ? words.join(' ') : (words[position - 1] ?? '')));
     command.step(cx, 'git-hook', hook).shell(text);
   }
+  if (job.get('stage_fixed').value === true) cx.run(['git', 'add', '--', files]);
   for (const inner of job.get('group', 'jobs').items) runJob(cx, inner, hook, words);
 }
 
@@ -41,7 +42,8 @@ const configsOf = ({ top }: Git): Config[] => top.glob(FILES).flatMap((path) => 
 function install(git: Git): void {
   const { cx } = git;
   const names = configsOf(git).flatMap(({ entries }) => entries.map(([name]) => name));
-  for (const name of names.filter(isHookName)) {
+  // It always adds this one, through which it notices that its configuration has changed.
+  for (const name of new Set([...names.filter(isHookName), 'prepare-commit-msg'])) {
     const hook = `${git.hooksDirectory}/${name}`;
     const content = `#!/bin/sh\nlefthook run ${name} "$@"\n`;
     if (readSource(cx, hook)?.text.includes('call_lefthook run')) cx.touch(hook, git.upkeep(hook));
@@ -51,25 +53,36 @@ function install(git: Git): void {
   git.store('info/lefthook.checksum');
 }
 
-const INSTALLS = ['write .git/hooks/pre-commit', 'write .git/hooks/commit-msg', 'write .git/info/lefthook.checksum'];
+const INSTALLS = [
+  'write .git/hooks/pre-commit',
+  'write .git/hooks/prepare-commit-msg',
+  'write .git/hooks/commit-msg',
+  'write .git/info/lefthook.checksum',
+];
 
 export const lefthook = defineTool({
   names: 'lefthook lefthook/postinstall.js',
   docs: 'https://lefthook.dev/configuration/',
   values: '--job --tag --command --commands --file',
   output: 'plain',
-  expand({ program, operands }, cx) {
+  expand(args, cx) {
+    const { program, operands } = args;
     const isPostinstall = program === 'postinstall.js';
     const [action, hook = '', ...words] = isPostinstall ? ['install'] : operands;
     const git = new Git(isPostinstall ? cx.in(cx.env('INIT_CWD') ?? '.') : cx);
     if (action === 'install') install(git);
     if (action === 'uninstall' || action === 'add') cx.touch(git.hooksDirectory, { tree: true });
     if (action !== 'run' || /^(0|false)$/.test(cx.env('LEFTHOOK') ?? '')) return;
+    // A run installs the hooks too, if they never were.
+    const isInstalled =
+      cx.isFile(git.path('info/lefthook.checksum')) || cx.frame.via.some(({ mechanism }) => mechanism === 'git-hook');
+    if (!isInstalled && !args.has('--no-auto-install')) install(git);
     for (const config of configsOf(git)) runHook(git.top, config, hook, words);
   },
   given: {
     'lefthook.yml': `pre-commit:\n  commands:\n    a: { glob: "*.md", root: docs, run: "touch {staged_files}" }
 commit-msg:\n  jobs:\n    - { script: check.sh, runner: sh }\n`,
+    '.git/info/lefthook.checksum': '',
     '.lefthook/commit-msg/check.sh': 'touch "$1"\n',
   },
   examples: [
@@ -81,6 +94,7 @@ commit-msg:\n  jobs:\n    - { script: check.sh, runner: sh }\n`,
       run: 'lefthook install',
       given: {
         '.git/hooks/pre-commit': 'call_lefthook run "pre-commit"',
+        '.git/hooks/prepare-commit-msg': 'call_lefthook run "prepare-commit-msg"',
         '.git/hooks/commit-msg': 'call_lefthook run "commit-msg"',
       },
       finds: INSTALLS,
