@@ -4,8 +4,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-/** It reaches the code that most calls use. It is analysed, never run. */
-const TYPICAL = `cd . && npm test 2>&1 | tail -n 20
+// These commands are analysed, never run.
+const EVERYDAY = 'cd . && git status --short; grep -rn "a" test 2>&1 | head -n 5; sed -n 1p greet.js; cat greet.js; ls';
+/** Every call loads these, and loading takes longer the more they hold, so they get only what everyday calls use. */
+const ALWAYS_LOADED = /\/(main|base|engine|rules-system)\.cjs$/;
+const VARIED = `cd . && npm test 2>&1 | tail -n 20
   git status --short; git add -A && git commit -m message
   grep -rn "$PWD" *.js > /dev/null; sed -n 1p greet.js; find . -name '*.js' | head; cat greet.js; ls; rm -f notes
   cat > job.py <<'END'
@@ -20,7 +23,7 @@ END
   printf 'services:\\n  db: { image: a, ports: ["1:1"] }\\n' > compose.yaml; docker compose up
   printf '[project]\\nname = "a"\\n' > pyproject.toml; pip install .`;
 
-function callHook(home, name) {
+function callHook(home, name, command) {
   const event = {
     hook_event_name: name,
     session_id: 'build',
@@ -28,7 +31,7 @@ function callHook(home, name) {
     permission_mode: 'default',
     cwd: path.resolve('examples/greeter'),
     tool_name: 'Bash',
-    tool_input: { command: TYPICAL },
+    tool_input: { command },
   };
   execFileSync(process.execPath, ['-r', './scripts/warm-up.cjs', 'dist/effectbound.cjs', 'hook', 'claude'], {
     input: JSON.stringify(event),
@@ -36,10 +39,18 @@ function callHook(home, name) {
   });
 }
 
-export function saveCompileCache(chunks) {
+function warmUp(chunks, command) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'effectbound-build-'));
   for (const chunk of chunks) fs.writeFileSync(`${chunk}.cache`, '');
   // Each run adds to what the one before saved: a new command, the same one again, and its end.
-  for (const name of ['PreToolUse', 'PreToolUse', 'PostToolUse']) callHook(home, name);
+  for (const name of ['PreToolUse', 'PreToolUse', 'PostToolUse']) callHook(home, name, command);
   fs.rmSync(home, { recursive: true });
+}
+
+export function saveCompileCache(chunks) {
+  warmUp(chunks, VARIED);
+  warmUp(
+    chunks.filter((chunk) => ALWAYS_LOADED.test(chunk)),
+    EVERYDAY,
+  );
 }

@@ -12,7 +12,9 @@ export const hook = defineCommand({
   async run({ observe = false }, operands) {
     const { host } = hostOperand('hook', operands);
     const answer = await host.answer(readEvent(process.stdin), hostEnvironment(process.env), { observing: observe });
-    if (answer) printJson(answer);
+    // With nothing to flush, tearing the process down in order would only keep the agent waiting.
+    if (!answer) process.exit(0);
+    printJson(answer);
     return 0;
   },
 });

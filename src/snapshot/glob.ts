@@ -8,8 +8,17 @@ const SPECIAL = /[*?[{(\\]/;
 
 export class TooManyFiles extends Error {}
 
+const hasEnds = (name: string, head: string, tail: string): boolean =>
+  name.length >= Math.max(1, head.length + tail.length) &&
+  name.startsWith(head) &&
+  name.endsWith(tail) &&
+  !name.includes('/');
+
 export function globMatcher(pattern: string, { dot = false } = {}): (path: string) => boolean {
   if (pattern.length > MAX_PATH) throw new RangeError(`a glob is longer than ${MAX_PATH} characters`);
+  // The commonest kind, such as `*.js` or `.env*`, is not worth loading a library for.
+  const [, head, tail = ''] = /^([\w.-]*)\*([\w.-]*)$/.exec(pattern) ?? [];
+  if (head !== undefined) return (name) => hasEnds(name, head, tail) && (dot || head !== '' || !name.startsWith('.'));
   const picomatch = require('picomatch/posix') as typeof import('picomatch');
   const matches = picomatch(pattern, { dot, nonegate: true, posix: true });
   // Given a second argument, such as the index from `filter`, picomatch returns an object, which is always true.

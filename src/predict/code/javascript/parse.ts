@@ -21,11 +21,10 @@ interface Binding {
 /** The package's own loader is an ES module, and takes several times as long to load as the parser itself. */
 function loadBinding(): Binding {
   const name = `@oxc-parser/binding-${process.platform}-${process.arch}${process.platform === 'linux' ? '-gnu' : ''}`;
-  const fromPackage = createRequire(require.resolve('oxc-parser/package.json'));
   try {
-    return fromPackage(name);
+    return require(name);
   } catch {
-    return fromPackage('./src-js/bindings.js');
+    return createRequire(require.resolve('oxc-parser/package.json'))('./src-js/bindings.js');
   }
 }
 
