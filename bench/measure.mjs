@@ -23,7 +23,9 @@ function peakMemory(contender, round, scratch) {
   const [probe, report] = [`${scratch}/probe.cjs`, `${scratch}/peak`];
   const code = `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS)))`;
   fs.writeFileSync(probe, code);
-  once({ ...contender, argv: contender.nodeArgs ?? contender.argv.slice(1) }, round, [process.execPath, '-r', probe]);
+  const probed = { ...contender, argv: contender.nodeArgs ?? contender.argv.slice(1) };
+  // Without its launcher a hook has other variables, so the first run fills the cache for the second.
+  for (const extra of [0, 1]) once(probed, round + extra, [process.execPath, '-r', probe]);
   return Number(fs.readFileSync(report, 'utf8')) / 1024;
 }
 

@@ -12,7 +12,7 @@ import { YARN_CLASSIC } from '../src/predict/tools/packages/yarn-classic.ts';
 const INTRODUCTION = `# Covered tools
 
 These programs have a rule. A script without one is read as code, and any other program is listed as an unknown. Each
-link leads to the documentation that the rule follows. A rule with no subcommands listed may still tell them apart.
+link leads to the tool's own documentation. A rule with no subcommands listed may still tell them apart.
 
 \`npm run docs\` writes this page from the rules. To cover another tool, see [Adding a tool rule](rules.md).
 `;
