@@ -39,7 +39,11 @@ export function readKeys(home: string): Keys | undefined {
   const hasDatabase = fs.statSync(databaseFile(home), { throwIfNoEntry: false });
   const key = fs.statSync(keyFile(home), { throwIfNoEntry: false });
   if (key?.size === SECRET_BYTES) return derive(fs.readFileSync(keyFile(home)));
-  if (!key && !hasDatabase) return undefined;
+  if (!key && !hasDatabase) {
+    // Newer versions of Node report a path below a file as merely absent. Opening the directory tells.
+    if (fs.existsSync(home)) fs.opendirSync(home).closeSync();
+    return undefined;
+  }
   throw new ActionableError({
     code: 'LEDGER_DAMAGED',
     message: `the ledger's key \`${keyFile(home)}\` is ${key ? 'damaged' : 'missing'}`,
