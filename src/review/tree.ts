@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import type { Effect, Step } from '../effects/effect.ts';
 import { type Places, shortPath } from '../effects/places.ts';
-import type { Unknown } from '../effects/unknown.ts';
+import { UNKNOWNS, type Unknown } from '../effects/unknown.ts';
 import { CONCERNS } from '../policy/concerns.ts';
 import type { ActionRecord } from '../record/record.ts';
 import { clipEnd } from './columns.ts';
@@ -11,7 +11,7 @@ import { describeUnknown, placeOf, targetOf, verbOf } from './words.ts';
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style, text: string) => string;
 
-/** Ordinary effects of one kind at one place share a line, and past this many they are counted. */
+/** Ordinary effects or unknowns of one kind at one place share a line, and past this many they are counted. */
 const MAX_LISTED = 8;
 const ROUTE_STYLES = { pass: 'green', ask: 'yellow', deny: 'red' } as const;
 const COVERS = { acceptance: 'the acceptance', grant: 'the grant', rule: 'a rule in' } as const;
@@ -41,14 +41,13 @@ function nodeAt(root: Node, via: readonly Step[]): Node {
   return node;
 }
 
-function ordinaryLines(effects: readonly Effect[], places: Places): string[] {
-  const byVerb = new Map<string, Set<string>>();
-  for (const effect of effects) {
-    byVerb.set(verbOf(effect), (byVerb.get(verbOf(effect)) ?? new Set<string>()).add(targetOf(effect, places)));
-  }
-  return [...byVerb].map(([verb, targets]) => {
-    const more = targets.size > MAX_LISTED ? ` and ${targets.size - MAX_LISTED} more` : '';
-    return `${verb} ${visible([...targets].slice(0, MAX_LISTED).join(', '))}${more}`;
+/** One line for each heading, with its first few items. */
+function grouped(items: readonly (readonly [heading: string, item: string])[]): string[] {
+  const groups = new Map<string, Set<string>>();
+  for (const [heading, item] of items) groups.set(heading, (groups.get(heading) ?? new Set<string>()).add(item));
+  return [...groups].map(([heading, members]) => {
+    const more = members.size > MAX_LISTED ? ` and ${members.size - MAX_LISTED} more` : '';
+    return `${heading} ${visible([...members].slice(0, MAX_LISTED).join(', '))}${more}`;
   });
 }
 
@@ -63,16 +62,16 @@ function notableLine(effect: Effect, places: Places, paint: Paint): string {
 }
 
 function branchesOf(node: Node, places: Places, paint: Paint): Branch[] {
+  const ordinary = node.effects.filter(({ notable }) => !notable);
+  const caveats = node.unknowns.filter(({ blocking }) => !blocking);
+  const blockers = node.unknowns.filter(({ blocking }) => blocking);
   const lines = [
-    ...ordinaryLines(
-      node.effects.filter(({ notable }) => !notable),
-      places,
-    ),
+    ...grouped(ordinary.map((effect) => [verbOf(effect), targetOf(effect, places)])),
     ...node.effects.filter(({ notable }) => notable).map((effect) => notableLine(effect, places, paint)),
-    ...node.unknowns.map((unknown) => {
-      const text = visible(describeUnknown(unknown));
-      return unknown.blocking ? paint(['bold', 'red'], `! unknown, ${text}`) : paint('dim', `? ${text}`);
-    }),
+    ...grouped(caveats.map(({ code, detail }) => [`? ${UNKNOWNS[code].summary}:`, detail])).map((line) =>
+      paint('dim', line),
+    ),
+    ...blockers.map((unknown) => paint(['bold', 'red'], `! unknown, ${visible(describeUnknown(unknown))}`)),
   ];
   const steps = [...node.children.values()].map((child) => {
     const step = child.step as Step;
