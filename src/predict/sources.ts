@@ -33,6 +33,9 @@ export function reportAbsent(cx: Context, path: string, what: string = cx.short(
   if (!arrived && !cx.analysis.report.expectedAbsent.has(cx.path(path))) cx.unknown('ABSENT', what);
 }
 
+/** Formats that end a line at a lone CR. Other tools would read such a file as one line, which nobody means. */
+const TAKES_LONE_CR = /\.(json|ya?ml|txt|ini|cfg|py|[cm]?[jt]sx?)$/;
+
 function accept(cx: Context, path: string, version: NonNullable<Version>, limit: number): SourceFile[] {
   const name = cx.short(path);
   if ('unreadable' in version) {
@@ -46,6 +49,10 @@ function accept(cx: Context, path: string, version: NonNullable<Version>, limit:
   }
   if (/^[^\n]{0,200}\0/.test(text)) {
     cx.unknown('UNREADABLE', `${name}: it is binary or UTF-16, not UTF-8 text`);
+    return [];
+  }
+  if (!text.includes('\n') && /\r./.test(text) && !TAKES_LONE_CR.test(path)) {
+    cx.unknown('UNREADABLE', `${name}: its lines end in CR alone; save it with LF`);
     return [];
   }
   if ('writtenBy' in version && !reportTaint(cx, text, name) && carries(text, 'opaque')) {

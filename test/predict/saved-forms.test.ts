@@ -45,4 +45,10 @@ describe.for(CASES)('$file', ({ run, file, text, given, finds, takesCr }) => {
   test.for(Object.entries(forms))('is read with %s', async ([, save]) => {
     expect(findsOf(await makeWorld({ ...given, [file]: save(text) }).explain(run))).toContain(finds);
   });
+
+  test('with CR alone it is read, or refused with the cause', async () => {
+    const record = await makeWorld({ ...given, [file]: text.replaceAll('\n', '\r') }).explain(run);
+    const isRefused = record.unknowns.some(({ blocking, detail }) => blocking && detail.includes('CR alone'));
+    expect(isRefused).not.toBe(findsOf(record).includes(finds));
+  });
 });
