@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { ancestors } from '../../snapshot/places.ts';
 import { parseStrictly, readSettings } from '../settings-file.ts';
 import { shellPattern } from './rule-match.ts';
 import { configDirectory } from './setup.ts';
@@ -21,11 +22,6 @@ const shellPatterns = (rules: string[]): string[] => rules.flatMap((rule) => she
 function settingsPatterns(text: string | undefined): string[] {
   const { permissions, sandbox } = parseStrictly(text ?? '');
   return [...shellPatterns(permissions?.deny ?? []), ...(sandbox?.excludedCommands ?? []).map(String)];
-}
-
-function ancestors(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestors(parent)];
 }
 
 /** A linked worktree takes its local settings from the main checkout. */
