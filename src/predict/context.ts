@@ -204,7 +204,10 @@ export class Context {
     this.frame.stdout.write(text);
   }
 
-  /** Text leaves for another program or machine. Any secret in it is exposed. */
+  /**
+   * Text leaves for another program or machine, or for standard error, which reaches whoever ran the command even
+   * when standard output goes down a pipe. Any secret in it is exposed.
+   */
   disclose(text: string): void {
     if (carries(text, 'secret')) this.analysis.report.expose();
   }

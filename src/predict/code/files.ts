@@ -1,7 +1,6 @@
 import type { Context } from '../context.ts';
 import { carries, derived, PLAIN } from '../holes.ts';
 import { randomPart } from '../targets.ts';
-import { printError } from './spawn.ts';
 
 /** Settings and code may say what runs next. Other data is not worth binding into the record. */
 const TELLING = /\.(json|[cm]?js|sh|py)$/;
@@ -35,7 +34,7 @@ export function move(cx: Context, from: string, to: string): void {
 export function writeText(cx: Context, path: string, text: string, append: boolean): undefined {
   const isTelling = !carries(text, 'opaque') || carries(text, 'secret', 'fetched', 'decoded') || cx.inRequest;
   if (path === '/dev/stdout') cx.print(text);
-  else if (path === '/dev/stderr') printError(cx, text);
+  else if (path === '/dev/stderr') cx.disclose(text);
   else cx.write(path, { content: isTelling ? text : undefined, append });
 }
 

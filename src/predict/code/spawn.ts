@@ -1,5 +1,4 @@
 import type { Context } from '../context.ts';
-import { carries } from '../holes.ts';
 
 export interface Spawn {
   /** Text for a shell, or a program and its arguments. */
@@ -17,9 +16,4 @@ export function spawn(parent: Context, { command, cwd = '.', env = {}, input = '
   const output = child.capture((cx) => (typeof command === 'string' ? cx.shell(command) : cx.run(command)));
   if (inherits) parent.print(output);
   return output;
-}
-
-/** Standard error reaches whoever ran the command, even when standard output goes down a pipe. */
-export function printError(cx: Context, text: string): void {
-  if (carries(text, 'secret')) cx.analysis.report.expose();
 }

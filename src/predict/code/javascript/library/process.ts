@@ -5,7 +5,6 @@ import { derived, isKnown, OPAQUE, PLAIN } from '../../../holes.ts';
 import { findProgram } from '../../../programs.ts';
 import { fromData, toData } from '../../data.ts';
 import { isEnvironment, loadDotenv, shown } from '../../environment.ts';
-import { printError } from '../../spawn.ts';
 import { Bag, List, listOf, optionOf, taintOf, textOf, truthOf, type Value } from '../../values.ts';
 import type { Machine } from '../machine.ts';
 import type { Call, Models } from './model.ts';
@@ -81,6 +80,5 @@ function print({ machine }: Call, text: string): undefined {
 export const OUTPUT: Models = {
   'console.{log,info,debug,dir,table}': (call) => print(call, printed(call.machine.cx, call.args)),
   'process.stdout.write': (call) => print(call, shown(call.machine.cx, call.args[0])),
-  'console.{error,warn,trace} process.stderr.write': ({ machine: { cx }, args }) =>
-    void printError(cx, printed(cx, args)),
+  'console.{error,warn,trace} process.stderr.write': ({ machine: { cx }, args }) => void cx.disclose(printed(cx, args)),
 };

@@ -1,7 +1,6 @@
 import { readDotenv } from '../../../dotenv.ts';
 import { derived, OPAQUE } from '../../../holes.ts';
 import { loadDotenv } from '../../environment.ts';
-import { printError } from '../../spawn.ts';
 import { Bag, textOf, type Value } from '../../values.ts';
 import { setItem } from '../members.ts';
 import { isTrue } from '../objects.ts';
@@ -34,7 +33,7 @@ export const OUTPUT: Models = {
   'print pprint.{pprint,pp} rich.print {click,typer}.{echo,secho}': print,
   'sys.stdout{,.buffer}.write': (call) => write(call, textFrom(call)),
   [`sys.stderr.write warnings.warn {logging,logging.getLogger(),loguru.logger}.${LEVELS}`](call) {
-    printError(call.machine.cx, textFrom(call));
+    call.machine.cx.disclose(textFrom(call));
     return null;
   },
   'logging.basicConfig'(call) {
