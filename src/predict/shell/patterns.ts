@@ -62,3 +62,6 @@ export function matches(text: string, pattern: string): Status {
   const fits = (prefix.startsWith(head) || head.startsWith(prefix)) && (suffix.endsWith(tail) || tail.endsWith(suffix));
   return fits && (pattern !== '' || prefix + suffix === '') ? undefined : false;
 }
+
+/** The source of a regular expression that matches one of these characters, such as the separators in `IFS`. */
+export const anyOf = (characters: string): string => `[${characters.replace(/[\\\]^-]/g, '\\$&')}]`;

@@ -6,7 +6,7 @@ import { braceAlternatives } from './braces.ts';
 import { expandParameter, textOf } from './parameters.ts';
 import { type ArithmeticExpression, type CommandExpansionPart, parseShell, type Word, type WordPart } from './parse.ts';
 import type { Status } from './paths.ts';
-import { type Piece, patternOf } from './patterns.ts';
+import { anyOf, type Piece, patternOf } from './patterns.ts';
 import type { Shell } from './shell.ts';
 import { substitute, substituteProcess } from './substitution.ts';
 import { expandZshParameter, qualifiedNames } from './zsh-words.ts';
@@ -115,7 +115,7 @@ function split(shell: Shell, pieces: readonly Piece[]): Piece[][] {
       continue;
     }
     const separators = shell.get('IFS') === undefined ? ' \t\n' : shell.text('IFS');
-    const texts = piece.text.split(new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
+    const texts = piece.text.split(new RegExp(anyOf(separators)));
     for (const [index, text] of texts.entries()) {
       if (index > 0) fields.push([]);
       fields.at(-1)?.push({ ...piece, text });

@@ -5,6 +5,7 @@ import { decimal, vetSubscript } from '../arithmetic.ts';
 import { makeLocal } from '../assignments.ts';
 import { countOf } from '../parameters.ts';
 import type { Status } from '../paths.ts';
+import { anyOf } from '../patterns.ts';
 import { isDefinition, itemsOf, union, type Value } from '../scope.ts';
 import { FUNCTIONS, type Shell } from '../shell.ts';
 import type { Builtins, Call } from './builtin.ts';
@@ -61,7 +62,7 @@ function read({ shell, words, cx }: Call): undefined {
   const input = args.has('-u') || stdin === '' ? OPAQUE : stdin;
   const lines = input.replace(/[\n\0]$/, '').split(/[\n\0]/);
   const separators = cx().env('IFS') ?? shell.text('IFS');
-  const separator = new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]+`);
+  const separator = new RegExp(`${anyOf(separators)}+`);
   const names = args.operands.length > 0 ? args.operands : ['REPLY'];
   const rows = lines.map((line) =>
     names.length === 1 && !args.has('-a') ? [separators ? line.trim() : line] : line.trim().split(separator),
