@@ -106,9 +106,11 @@ export function launch(caller: Context, argv: readonly string[]): void {
   if (path !== undefined && !cx.analysis.files.isWritten(path)) snapshot.identify(cx.real(path));
   const isMissingFile = path === undefined && name.includes('/') && !/^\/|(^|\/)(\.?bin|Scripts)\/[^/]+$/.test(name);
   const rule = isMissingFile ? undefined : ruleFor(cx, name, path);
-  if (rule) loadIntoTool(cx.with({ program: path }), basename(name));
-  if (rule) applyRule(rule, [basename(name), ...words], cx.with({ program: path }));
-  else if (path !== undefined) runFile(cx, name.includes('/') ? name : path, words);
+  if (rule) {
+    const inTool = cx.with({ program: path });
+    loadIntoTool(inTool, basename(name));
+    applyRule(rule, [basename(name), ...words], inTool);
+  } else if (path !== undefined) runFile(cx, name.includes('/') ? name : path, words);
   else {
     if (name.includes('/')) readCode(cx, name);
     else if (mayArriveOnPath(cx)) cx.unknown('NOT_ON_DISK', name);

@@ -50,10 +50,9 @@ export function isLocalProgram(cx: Context, path: string): boolean {
   if (isWithin(real, cx.places.workspace)) return true;
   if (isSystemProgram(real)) return false;
   // Installed tools lie in a `bin` or the like. A hook in another worktree's git directory, or a script in temp, is none.
-  const isInstalled =
-    /\/(s?bin|libexec)\/|\/effectbound$/.test(real) &&
-    (!isScratch(real, cx.places) || cx.analysis.snapshot.isBinary(real));
-  return !isInstalled && (isScratch(real, cx.places) || !cx.analysis.snapshot.isBinary(real));
+  const looksInstalled = /\/(s?bin|libexec)\/|\/effectbound$/.test(real);
+  const isScript = (): boolean => !cx.analysis.snapshot.isBinary(real);
+  return isScratch(real, cx.places) ? !looksInstalled || isScript() : !looksInstalled && isScript();
 }
 
 /** Programs that the system's package manager or a version manager installed. Their scripts are bound, but not read. */
